@@ -1,0 +1,31 @@
+"""One-class genetic programming (Curry and Heywood, 2007), its baselines, and a successor."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ocgp.gp import OneClassGP
+    from ocgp.outliers import sample_outliers
+    from ocgp.storage import load
+    from ocgp.svm import WeightedOneClassSVM
+
+__version__ = "0.1.0"
+__all__ = ["OneClassGP", "WeightedOneClassSVM", "load", "sample_outliers"]
+
+_HOMES = {
+    "OneClassGP": "gp",
+    "WeightedOneClassSVM": "svm",
+    "load": "storage",
+    "sample_outliers": "outliers",
+}
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use: most workflow jobs need neither numba nor scikit-learn.
+    if name not in _HOMES:
+        raise AttributeError(f"module 'ocgp' has no attribute {name!r}")
+    return getattr(import_module(f"ocgp.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

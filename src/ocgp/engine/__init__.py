@@ -1,0 +1,1 @@
+"""All compiled code: a file for each section of the paper, tied together in `evolve`."""

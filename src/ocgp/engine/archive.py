@@ -1,0 +1,130 @@
+"""Section 3.6: judge population and archive on the block (Figure 1, steps 4(c) to (g))."""
+
+import numpy as np
+
+from ocgp.engine.interpreter import run
+from ocgp.engine.jit import kernel
+from ocgp.engine.membership import above_zero, knee, tally
+from ocgp.engine.objectives import COUNT, OVERLAP, QUALITY, SIZE, overlap, size
+from ocgp.engine.pareto import crowding, pareto_rank, take_lowest
+from ocgp.engine.program import copy_program, same_effective
+from ocgp.engine.regions import best_region
+from ocgp.engine.settings import Settings
+from ocgp.engine.state import State
+
+
+@kernel
+def first_slot(settings: Settings, archive: int) -> int:
+    return settings.population_size + archive * settings.archive_size
+
+
+@kernel
+def enter_distinct(state: State, settings: Settings, archive: int) -> int:
+    """List each distinct effective program once, by its shortest copy; the archive comes first.
+
+    Clones would be each other's nearest neighbours, and so both be trimmed from the front.
+    """
+    programs, entrants, keys = state.programs, state.contest.entrants, state.contest.keys
+    n, n_archived = 0, state.archives.size[archive]
+    for k in range(n_archived + settings.population_size):
+        p = first_slot(settings, archive) + k if k < n_archived else k - n_archived
+        key = programs.key[p]
+        for j in range(n):
+            if keys[j] == key and same_effective(programs, p, entrants[j]):
+                if programs.length[p] < programs.length[entrants[j]]:
+                    entrants[j] = p
+                break
+        else:
+            entrants[n], keys[n] = p, key
+            n += 1
+    return n
+
+
+@kernel
+def assess_on_block(
+    state: State, settings: Settings, archive: int, n_targets: int, n_rows: int
+) -> int:
+    """Step 4(c). Return the number of entrants; a program without a region is none."""
+    contest, reading = state.contest, settings.reading
+    n = n_archived = 0
+    for k in range(enter_distinct(state, settings, archive)):
+        p = contest.entrants[k]
+        out = state.block.memory[run(state.block, state.programs, p, n_rows)]  # i
+        targets, outliers, fit = out[:n_targets], out[n_targets:n_rows], contest.fits[n]
+        if reading.global_threshold:
+            band = above_zero(targets, outliers)
+            if band.hits == 0:
+                continue
+        else:
+            region = best_region(state.axis, out, n_targets, n_rows, np.bool_(False))  # ii
+            if region.stop == 0:
+                continue
+            fit["mean"], fit["deviation"] = region.mean, np.sqrt(region.variance)
+            band = knee(targets, outliers, fit["mean"], fit["deviation"], state.widths)  # iii
+        fit["low"], fit["high"] = band.low, band.high
+        contest.accepts[n][:n_targets] = 0
+        tally(targets, band.low, band.high, contest.accepts[n])
+        contest.entrants[n] = p
+        contest.objectives[COUNT, n] = -band.hits  # iv
+        contest.objectives[QUALITY, n] = band.false_positives
+        contest.objectives[SIZE, n] = size(state.programs, p, reading)
+        n += 1
+        n_archived += k < state.archives.size[archive]
+
+    covered = contest.votes[:n_targets]
+    covered[:] = 0
+    for k in range(n_archived):
+        for i in range(n_targets):
+            covered[i] += contest.accepts[k, i]
+    for k in range(n):
+        own_votes = int(k < n_archived)
+        contest.objectives[OVERLAP, k] = overlap(contest.accepts[k], covered, own_votes, reading)
+    return n
+
+
+@kernel
+def update_archive(
+    state: State, settings: Settings, archive: int, n: int, n_targets: int, n_outliers: int
+) -> None:
+    """Steps 4(d) to (f): the Pareto front, filled up by rank or trimmed by crowding."""
+    contest, objectives, priority = state.contest, state.contest.objectives, state.contest.priority
+    pareto_rank(objectives, n, contest.rank)
+    n_front = 0
+    for k in range(n):
+        priority[k] = contest.rank[k]
+        n_front += contest.rank[k] == 0
+    if settings.reading.single_objective:  # FPR minus DR
+        for k in range(n):
+            priority[k] = objectives[QUALITY, k] / n_outliers + objectives[COUNT, k] / n_targets
+    elif n_front > settings.archive_size:
+        crowding(objectives, contest.rank[:n], contest.front, priority)
+    chosen = contest.chosen[: min(n, settings.archive_size)]
+    take_lowest(priority[:n], chosen)
+
+    spare = first_slot(settings, settings.n_archives)
+    for k in range(len(chosen)):
+        copy_program(state.programs, contest.entrants[chosen[k]], spare + k)
+    for k in range(len(chosen)):
+        copy_program(state.programs, spare + k, first_slot(settings, archive) + k)
+        state.archives.fits[archive, k] = contest.fits[chosen[k]]
+    state.archives.size[archive] = len(chosen)
+
+
+@kernel
+def partition_errors(
+    state: State, settings: Settings, archive: int, covered: np.ndarray, n_rows: int
+) -> tuple[float, float]:
+    """Equation 6, for the new archive. Also notes which targets it covers."""
+    votes, n_targets = state.contest.votes[:n_rows], len(covered)
+    votes[:] = 0
+    for k in range(state.archives.size[archive]):
+        line = run(state.block, state.programs, first_slot(settings, archive) + k, n_rows)
+        fit = state.archives.fits[archive, k]
+        tally(state.block.memory[line][:n_rows], fit["low"], fit["high"], votes)
+    missed = accepted = 0
+    for i in range(n_targets):
+        covered[i] = votes[i]
+        missed += votes[i] == 0
+    for vote in votes[n_targets:]:
+        accepted += vote > 0
+    return missed / n_targets, accepted / (n_rows - n_targets)

@@ -1,0 +1,103 @@
+"""Figure 1, step by step. Step 1 is `ocgp.outliers` and step 5 is `vote`."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ocgp.engine.archive import assess_on_block, partition_errors, update_archive
+from ocgp.engine.jit import entry, kernel
+from ocgp.engine.sampling import History, select
+from ocgp.engine.settings import Settings
+from ocgp.engine.state import Partitions, State, new_state
+from ocgp.engine.tournament import tournament
+from ocgp.engine.variation import randomise
+
+ROWS_PER_CALL = 4_000_000  # Python regains control this often, so that Ctrl-C works.
+
+
+@kernel
+def load_partition(partitions: Partitions, index: int, memory: np.ndarray, offset: int) -> int:
+    """Copy a partition into a machine's memory. Return its number of rows."""
+    start, stop = partitions.bounds[index], partitions.bounds[index + 1]
+    for feature in range(len(partitions.columns)):
+        source, dest = partitions.columns[feature][start:stop], memory[feature][offset:]
+        for i in range(len(source)):
+            dest[i] = source[i]
+    return stop - start
+
+
+@kernel
+def run_block(rng: np.random.Generator, state: State, settings: Settings) -> None:
+    targets, outliers, uniform = state.targets, state.outliers, settings.reading.uniform_sampling
+    block, subset, pick = state.block.memory, state.subset.memory, state.contest.chosen[:1]
+
+    # (a) Level 1: a target partition and an outlier partition make the block. Their ages (g)
+    # change here too.
+    select(rng, targets.history, state.wheels, pick, uniform)
+    t = pick[0]
+    select(rng, outliers.history, state.wheels, pick, uniform)
+    o = pick[0]
+    n_targets = load_partition(targets, t, block, np.int64(0))
+    n_outliers = load_partition(outliers, o, block, n_targets)
+    covered = state.archives.covered[targets.bounds[t] : targets.bounds[t + 1]]
+    rows = slice(outliers.bounds[o], outliers.bounds[o + 1])
+    exemplars = History(state.exemplars.difficulty[rows], state.exemplars.age[rows])
+
+    # (h) The more errors these partitions last had, the more subsets they get.
+    error = (targets.history.difficulty[t] + outliers.history.difficulty[o]) / 2
+    n_subsets = max(1, int(np.ceil(settings.max_subsets * error)))
+
+    # (b) Level 2: all the targets, filled up with outliers, which make at least half a subset.
+    load_partition(targets, t, subset, np.int64(0))
+    n_sampled = max(settings.subset_size - n_targets, settings.subset_size // 2)
+    sampled = state.sampled[: min(n_sampled, n_outliers)]
+    for _ in range(n_subsets):
+        select(rng, exemplars, state.wheels, sampled, uniform)
+        for feature in range(state.block.n_features):
+            for j in range(len(sampled)):
+                subset[feature, n_targets + j] = block[feature, n_targets + sampled[j]]
+        for _ in range(settings.n_tournaments):
+            tournament(rng, state, settings, covered, exemplars.difficulty, sampled)
+
+    n_rows = n_targets + n_outliers
+    n_entrants = assess_on_block(state, settings, t, n_targets, n_rows)  # (c)
+    update_archive(state, settings, t, n_entrants, n_targets, n_outliers)  # (d) to (f)
+    errors = partition_errors(state, settings, t, covered, n_rows)  # (g)
+    targets.history.difficulty[t], outliers.history.difficulty[o] = errors
+
+
+@entry
+def run_blocks(
+    rng: np.random.Generator, state: State, settings: Settings, start: int, stop: int
+) -> None:
+    if start == 0:  # Step 3
+        for p in range(settings.population_size):
+            randomise(rng, state.programs, p, settings, state.block.n_features)
+    for _ in range(start, stop):  # Step 4
+        run_block(rng, state, settings)
+
+
+def evolve(
+    rng: np.random.Generator,
+    targets: np.ndarray,
+    outliers: np.ndarray,
+    settings: Settings,
+    n_blocks: int,
+    on_progress: Callable[[int], object] = lambda n_done: None,
+) -> list[tuple[np.ndarray, float, float]]:
+    """Return the archived programs: the effective code, mean and deviation of each."""
+    state = new_state(rng, targets, outliers, settings)  # Step 2
+    rows_per_block = state.block.memory.shape[1] * (settings.population_size + targets.shape[1])
+    stride = max(1, ROWS_PER_CALL // rows_per_block)
+    for start in range(0, n_blocks, stride):
+        stop = min(start + stride, n_blocks)
+        run_blocks(rng, state, settings, start, stop)
+        on_progress(stop - start)
+
+    archived = []
+    for archive, size in enumerate(state.archives.size):
+        for k, fit in enumerate(state.archives.fits[archive, :size]):
+            p = settings.population_size + archive * settings.archive_size + k
+            code = state.programs.effective[p, : state.programs.effective_length[p]]
+            archived.append((code.copy(), float(fit["mean"]), float(fit["deviation"])))
+    return archived

@@ -1,0 +1,39 @@
+"""How kernels are compiled and cached."""
+
+import contextlib
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# No fastmath: it would compile the NaN guards away. Without numba's runtime (`_nrt`) a kernel
+# counts no references, and one that allocates fails to compile.
+OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+}
+SOURCES = sorted(Path(__file__).parent.glob("*.py"))
+DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in SOURCES)).hexdigest()[:12]
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function wherever other kernels call it. Called from Python it stays Python."""
+    return register_jitable(**OPTIONS)(function)
+
+
+def entry(function: Function) -> Function:
+    """Compile a function that Python calls, and keep it on disk with all that it calls."""
+    # numba notices edits to the function's own file only, but names the cache after the function.
+    function.__qualname__ += f"_{DIGEST}"
+    compiled: Any = numba.njit(**OPTIONS)(function)
+    if not numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+        with contextlib.suppress(RuntimeError):  # No writable folder: compile in each process.
+            compiled.enable_caching()
+    return compiled

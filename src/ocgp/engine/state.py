@@ -1,0 +1,114 @@
+"""Everything a run holds in memory, allocated once before the first block."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ocgp.engine.interpreter import Machine, new_machine
+from ocgp.engine.membership import FIT, NARROW_WIDTHS, WIDTHS
+from ocgp.engine.objectives import N_OBJECTIVES
+from ocgp.engine.program import Programs, new_programs
+from ocgp.engine.axis import Axis, new_axis
+from ocgp.engine.sampling import History, Wheels, new_history, new_wheels
+from ocgp.engine.settings import Settings
+from ocgp.engine.variation import PLATEAU
+
+TOURNAMENT_SIZE = 4
+
+
+class Partitions(NamedTuple):
+    """Level 0: one class of exemplars in partitions. Their difficulty is their error rate."""
+
+    columns: np.ndarray
+    bounds: np.ndarray
+    history: History
+
+
+class Archives(NamedTuple):
+    """An archive for each target partition. The programs follow the population in `programs`."""
+
+    size: np.ndarray
+    fits: np.ndarray
+    covered: np.ndarray  # for each target, how many programs of its archive accept it
+
+
+class Contest(NamedTuple):
+    """Scratch space for the programs that compete in a tournament or on a block."""
+
+    entrants: np.ndarray  # rows of `programs`
+    keys: np.ndarray
+    objectives: np.ndarray
+    rank: np.ndarray
+    fits: np.ndarray
+    accepts: np.ndarray  # the targets that each entrant claims
+    borders: np.ndarray  # the outliers next to each tournament entrant's region
+    votes: np.ndarray
+    priority: np.ndarray
+    front: np.ndarray
+    chosen: np.ndarray
+
+
+class State(NamedTuple):
+    programs: Programs
+    archives: Archives
+    targets: Partitions
+    outliers: Partitions
+    exemplars: History  # of the outliers; targets are never sampled
+    plateau: np.ndarray
+    widths: np.ndarray
+    block: Machine
+    subset: Machine
+    sampled: np.ndarray  # the outliers of the subset
+    axis: Axis
+    wheels: Wheels
+    contest: Contest
+
+
+def partition(rng: np.random.Generator, X: np.ndarray, n_partitions: int) -> Partitions:
+    """Figure 1, step 2: shuffle the rows and cut them into near-equal partitions."""
+    columns = np.ascontiguousarray(X.T, np.float32).take(rng.permutation(len(X)), axis=1)
+    bounds = np.arange(n_partitions + 1) * len(X) // n_partitions
+    return Partitions(columns, bounds, new_history(n_partitions))
+
+
+def new_state(
+    rng: np.random.Generator, targets: np.ndarray, outliers: np.ndarray, settings: Settings
+) -> State:
+    s, n_features = settings, targets.shape[1]
+    n_partitions = -(-len(outliers) // s.outlier_partition_size)
+    max_targets = -(-len(targets) // s.n_archives)
+    max_outliers = -(-len(outliers) // n_partitions)
+    # One archive more than needed: a new archive is gathered there.
+    n_programs = s.population_size + (s.n_archives + 1) * s.archive_size
+    n = s.population_size + s.archive_size
+    return State(
+        programs=new_programs(n_programs, s.max_pages * s.page_size, s.n_registers),
+        archives=Archives(
+            size=np.zeros(s.n_archives, np.int64),
+            fits=np.zeros((s.n_archives, s.archive_size), FIT),
+            covered=np.zeros(len(targets), np.int32),
+        ),
+        targets=partition(rng, targets, s.n_archives),
+        outliers=partition(rng, outliers, n_partitions),
+        exemplars=new_history(len(outliers)),
+        plateau=np.array([(1, 0, 0, -1)], PLATEAU),
+        widths=NARROW_WIDTHS if s.reading.narrow_cutoffs else WIDTHS,
+        block=new_machine(n_features, s.n_registers, max_targets + max_outliers),
+        subset=new_machine(n_features, s.n_registers, max_targets + s.subset_size),
+        sampled=np.zeros(s.subset_size, np.int64),
+        axis=new_axis(max_targets, max(max_outliers, s.subset_size)),
+        wheels=new_wheels(max(max_outliers, n_partitions, s.n_archives)),
+        contest=Contest(
+            entrants=np.zeros(n, np.int64),
+            keys=np.zeros(n, np.int64),
+            objectives=np.zeros((N_OBJECTIVES, n), np.float32),
+            rank=np.zeros(n, np.int32),
+            fits=np.zeros(n, FIT),
+            accepts=np.zeros((n, max_targets), np.int32),
+            borders=np.zeros((TOURNAMENT_SIZE, s.subset_size), np.bool_),
+            votes=np.zeros(max_targets + max_outliers, np.int32),
+            priority=np.zeros(n, np.float32),
+            front=np.zeros((N_OBJECTIVES + 1, n + 1), np.float32),
+            chosen=np.zeros(max(s.archive_size, TOURNAMENT_SIZE), np.int64),
+        ),
+    )

@@ -1,0 +1,89 @@
+"""Section 3.7: run finished programs on any number of rows, refit their cutoffs, count votes."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ocgp.engine.interpreter import LANES, Machine, new_machine, run
+from ocgp.engine.jit import entry
+from ocgp.engine.membership import Band, above_zero, knee, tally
+from ocgp.engine.program import MAX_REGISTERS, Programs, new_programs
+
+CHUNK = 2048  # rows; their features and registers stay in the processor's cache
+
+
+def pack(codes: Sequence[Sequence[int]]) -> Programs:
+    programs = new_programs(len(codes), max(map(len, codes), default=0), 0)
+    for p, code in enumerate(codes):
+        programs.effective[p, : len(code)] = code
+        programs.effective_length[p] = len(code)
+    return programs
+
+
+def chunks(X: np.ndarray) -> Iterator[tuple[Machine, slice]]:
+    """Load X into one machine, a chunk of rows at a time."""
+    # A line of exactly 8 KiB would put the same row of every feature in one cache set.
+    machine = new_machine(X.shape[1], MAX_REGISTERS, min(len(X), CHUNK) + LANES)
+    for start in range(0, len(X), CHUNK):
+        rows = X[start : start + CHUNK]
+        with np.errstate(over="ignore"):  # Beyond float32 a value is infinite, and gets no vote.
+            machine.memory[: X.shape[1], : len(rows)] = rows.T
+        yield machine, slice(start, start + len(rows))
+
+
+@entry
+def run_all(machine: Machine, programs: Programs, n_rows: int, out: np.ndarray, start: int) -> None:
+    for p in range(len(out)):
+        source, dest = machine.memory[run(machine, programs, p, n_rows)], out[p][start:]
+        for i in range(n_rows):
+            dest[i] = source[i]
+
+
+@entry
+def vote(
+    machine: Machine, programs: Programs, bands: np.ndarray, fence: np.ndarray, votes: np.ndarray
+) -> None:
+    n_rows = len(votes)
+    for p in range(len(bands)):
+        out = machine.memory[run(machine, programs, p, n_rows)][:n_rows]
+        tally(out, bands[p, 0], bands[p, 1], votes)
+    for feature in range(len(fence)):
+        values, low, high = machine.memory[feature], fence[feature, 0], fence[feature, 1]
+        for i in range(n_rows):
+            votes[i] = votes[i] if (values[i] >= low) & (values[i] <= high) else 0
+
+
+@entry
+def refit_cutoff(
+    targets: np.ndarray,
+    outliers: np.ndarray,
+    mean: float,
+    deviation: float,
+    widths: np.ndarray,
+    global_threshold: bool,
+) -> Band:
+    if global_threshold:
+        return above_zero(targets, outliers)
+    return knee(targets, outliers, mean, deviation, widths)
+
+
+def outputs(codes: Sequence[Sequence[int]], X: np.ndarray) -> np.ndarray:
+    """GP_out, with a line for each program and a column for each row of X."""
+    programs, out = pack(codes), np.empty((len(codes), len(X)), np.float32)
+    for machine, rows in chunks(X):
+        run_all(machine, programs, rows.stop - rows.start, out, rows.start)
+    return out
+
+
+def count_votes(
+    codes: Sequence[Sequence[int]], bands: np.ndarray, fence: np.ndarray, X: np.ndarray
+) -> np.ndarray:
+    """How many programs accept each row. A row with a feature outside `fence` gets no vote."""
+    programs, votes = pack(codes), np.zeros(len(X), np.int32)
+    bands, fence = (
+        np.array(bands, np.float32).reshape(-1, 2),
+        np.array(fence, np.float32, order="C"),
+    )
+    for machine, rows in chunks(X):
+        vote(machine, programs, bands, fence, votes[rows])
+    return votes

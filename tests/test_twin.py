@@ -1,0 +1,74 @@
+"""The tuned engine and its slow twin give the same archive for the same seed."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ocgp import sample_outliers
+from ocgp.engine.axis import MAX_COUNTED
+from ocgp.engine.evolve import evolve
+from ocgp.engine.program import decode
+from ocgp.engine.settings import Reading, Settings
+from tests import twin
+
+ROOT = Path(__file__).parents[1]
+SMALL = {"population_size": 20, "max_pages": 3, "archive_size": 4, "outlier_partition_size": 120}
+
+
+def assert_same_archive(X, settings, n_blocks, outliers=None, seed=0):
+    outliers = sample_outliers(X, 1000, seed) if outliers is None else outliers
+    rngs = np.random.default_rng(seed), np.random.default_rng(seed)
+    with np.errstate(all="ignore"):
+        fast = evolve(rngs[0], X, outliers, settings, n_blocks)
+    slow = twin.evolve(rngs[1], X, outliers, settings, n_blocks)
+    assert len(fast) > 0
+    assert [tuple(map(decode, code)) for code, *_ in fast] == [code for code, *_ in slow]
+    np.testing.assert_allclose([fit for _, *fit in fast], [fit for _, *fit in slow], rtol=1e-12)
+    assert rngs[0].random() == rngs[1].random()
+
+
+def targets(name):
+    return pd.read_csv(ROOT / f"data/{name}.csv").dropna().to_numpy()[::3, :-1]
+
+
+@pytest.mark.parametrize("name", ["breast", "liver", "heart"])
+def test_with_the_papers_settings(name):
+    assert_same_archive(targets(name), Settings(), n_blocks=25)
+
+
+def test_over_a_long_run():
+    assert_same_archive(targets("liver"), Settings(**SMALL), n_blocks=400, seed=1)
+
+
+@pytest.mark.parametrize("switch", Reading._fields)
+def test_under_each_reading(switch):
+    settings = Settings(**SMALL, reading=Reading(**{switch: True}))
+    assert_same_archive(targets("heart"), settings, n_blocks=30)
+
+
+def test_with_ties_zeros_and_overflow():
+    rng = np.random.default_rng(0)
+    X, outliers = (
+        rng.integers(-2, high, (n, 4)) * [1, 1, 1e19, 1e-30] for high, n in [(3, 60), (6, 90)]
+    )
+    assert_same_archive(X, Settings(**SMALL, n_registers=3), n_blocks=60, outliers=outliers)
+
+
+def test_with_more_targets_than_are_counted():
+    X = np.random.default_rng(0).normal(size=(MAX_COUNTED + 50, 3)).round(2)
+    assert_same_archive(X, Settings(**SMALL, n_archives=1), n_blocks=5)
+
+
+def test_with_the_compiler_off():
+    """As plain Python, the kernels also have their indices checked."""
+    script = (
+        "from tests.test_twin import *\n"
+        "assert_same_archive(targets('heart'), Settings(**SMALL, max_subsets=2), n_blocks=4)"
+    )
+    env = {**os.environ, "NUMBA_DISABLE_JIT": "1"}
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=env, check=True)
