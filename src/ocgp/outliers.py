@@ -41,7 +41,7 @@ def sample_outliers(
     X = np.asarray(X, dtype=np.float64)
     if X.ndim != 2 or X.size == 0 or not (np.abs(X) < 1e150).all():
         raise ValueError("X must be a table of finite numbers, under 1e150, with at least one row.")
-    if (X == X[0]).all():
+    if (X[0] == X).all():
         raise ValueError("All rows of X are identical, so there is no ball to draw outliers from.")
     if not isinstance(n, Integral) or n < 1:
         raise ValueError(f"n must be a positive integer, not {n!r}.")

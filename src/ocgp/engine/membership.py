@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ocgp.engine.jit import kernel
 from ocgp.engine.axis import LARGEST
+from ocgp.engine.jit import kernel
 
 SMALLEST = np.finfo(np.float32).smallest_subnormal
 # The cutoffs tried, as half-widths in deviations: confidences from 0.88 down to 4e-282, near the

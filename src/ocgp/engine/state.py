@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ocgp.engine.axis import Axis, new_axis
 from ocgp.engine.interpreter import Machine, new_machine
 from ocgp.engine.membership import FIT, NARROW_WIDTHS, WIDTHS
 from ocgp.engine.objectives import N_OBJECTIVES
 from ocgp.engine.program import Programs, new_programs
-from ocgp.engine.axis import Axis, new_axis
 from ocgp.engine.sampling import History, Wheels, new_history, new_wheels
 from ocgp.engine.settings import Settings
 from ocgp.engine.variation import PLATEAU

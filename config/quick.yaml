@@ -1,0 +1,27 @@
+# Every rule at a small size. It shows that the workflow runs; its results say little.
+pathvars:
+  results: results/quick
+
+splits: 1
+seeds: 4
+gp: {n_blocks: 60}
+paper:
+  breast: {n_outliers: 1000, nu_step: 0.1}
+  liver: {n_outliers: 1000, nu_step: 0.06}
+  heart: {n_outliers: 2000, nu_step: 0.03}
+controls: {shuffles: 20, degenerate_seeds: 2, curve_fractions: [0.2, 1], curve_splits: 2, planted_problems: 3}
+fair: {splits: 2, relabelled: [liver_drinks]}
+noise: {repeats: 2}
+ablations: {splits: 2, planted_problems: 2}
+variants: # null leaves one out
+  global_threshold: null
+  single_objective: null
+  uniform_sampling: null
+  registers_from_inputs: null
+  effective_size: null
+  overlap_as_share: null
+  overlap_with_peers: null
+  narrow_cutoffs: null
+  strict_filter: null
+  no_filter: null
+  wide_ball: null

@@ -1,0 +1,82 @@
+"""Decide whether a column of a user's table holds numbers or categories, or name its fault."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ocgp.study import InputError
+
+MAX_CATEGORIES = 200
+MISSING = ["?", "na", "n/a", "#n/a", "nan", "null"]
+DATE_OR_TIME = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}\b|\d{1,2}:\d\d|\d{1,2}[- ][a-z]{3,9}[- ]\d{2,4}\b"
+COMMA_NUMBER = r"[-+]?[\d.]*,[\d,]*\d(?:\.\d+)?(?:e[-+]?\d+)?"
+
+
+def listing(values: Iterable[object], most: int = 40) -> str:
+    shown = [repr(value) for value in values]
+    return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if shown[most:] else "")
+
+
+def clean_text(column: pd.Series) -> pd.Series:
+    text = column.astype("str").str.strip().str.lower()
+    return text.mask(text == "")
+
+
+def check_column(
+    column: pd.Series, categorical: bool, spec: dict[str, Any]
+) -> tuple[pd.Series, str]:
+    """The column as floats or as text, and a note for the user, which may be empty."""
+    missing = MISSING + [str(value).strip().lower() for value in spec.get("na_values", [])]
+    if column.dtype.kind in "iuf" and not categorical:
+        return check_numbers(column.astype(np.float64), missing)
+    text = clean_text(column)
+    text = text.mask(text.isin(missing))
+    if categorical:
+        return text, ""
+
+    digits = text.str.replace(spec["thousands"], "") if "thousands" in spec else text
+    digits = digits.str.replace(spec.get("decimal", "."), ".")
+    is_number = pd.to_numeric(digits, errors="coerce").notna()
+    words, n = text[~is_number].dropna(), text.count()
+    if words.empty:
+        return check_numbers(digits.astype(np.float64), missing)
+    example = f"{words.iloc[0]!r} in data row {words.index[0] + 1}"
+    if words.str.fullmatch(COMMA_NUMBER).mean() > 0.5:
+        raise InputError(
+            f'has numbers with a comma, such as {example}. Set `decimal: ","` or `thousands: ","`.'
+        )
+    if column.dtype.kind in "mM" or words.str.match(DATE_OR_TIME).sum() > n / 2:
+        raise InputError(f"looks like a timestamp ({example}). Add it to `drop`.")
+    if is_number.sum() > n / 2:
+        raise InputError(
+            f"holds numbers, but also {example}. Correct it, or add the word to `na_values` "
+            "or the column to `categorical`."
+        )
+    distinct = text.nunique()
+    if distinct > MAX_CATEGORIES or distinct > max(10, 0.9 * n):
+        raise InputError(
+            f"looks like an id: {distinct:,} different values in {n:,} rows. "
+            "Add it to `drop`, or to `categorical` if it is none."
+        )
+    return text, ""
+
+
+def check_numbers(values: pd.Series, missing: list[str]) -> tuple[pd.Series, str]:
+    values = values.mask(values.isin(pd.to_numeric(missing, errors="coerce")))
+    huge = values[values.abs() > 1e30]
+    if len(huge):
+        raise InputError(
+            f"holds {huge.iloc[0]} in data row {huge.index[0] + 1}; the limit is 1e30."
+        )
+    if values.isna().all():
+        return values, "is empty, and is left out."
+    if (values % 1 == 0).all() and values.is_unique:
+        in_order = values.is_monotonic_increasing or values.is_monotonic_decreasing
+        if in_order or len(values) > 200 or np.ptp(values) < 2 * len(values):
+            return values, (
+                "looks like an id or a timestamp: whole numbers, all different. "
+                "It is used as a feature; add it to `drop` if it is none."
+            )
+    return values, ""

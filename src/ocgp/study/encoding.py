@@ -1,0 +1,56 @@
+"""Turn a table's columns into numbers, by what the training rows alone show."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from ocgp.study.columns import clean_text
+
+# An unseen category puts this in every indicator of its column. With zeros it would look ordinary.
+UNSEEN = 100.0
+
+
+@dataclass
+class Encoding:
+    """For each column, the median that fills its gaps, or its categories, commonest first."""
+
+    columns: dict[str, float | list[str]]
+
+    @classmethod
+    def learn(cls, train: pd.DataFrame) -> Self:
+        columns: dict[str, float | list[str]] = {}
+        for name, column in train.items():
+            if column.dtype.kind == "f":
+                columns[name] = float(column.median()) if column.count() else 0.0
+            else:
+                counts = column.value_counts().sort_index()
+                columns[name] = list(counts.sort_values(ascending=False, kind="stable").index) or [
+                    ""
+                ]
+        return cls(columns)
+
+    def apply(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Numbers with their gaps filled, and an indicator `column=category` for each category."""
+        encoded = {}
+        for name, rule in self.columns.items():
+            if not isinstance(rule, list):
+                encoded[name] = rows[name].astype(np.float64).fillna(rule).to_numpy()
+                continue
+            codes = pd.Index(rule).get_indexer(clean_text(rows[name]).fillna(rule[0]))
+            for code, category in enumerate(rule):
+                indicator = f"{name}={category}"
+                while indicator in self.columns or indicator in encoded:
+                    indicator += "'"
+                encoded[indicator] = np.where(codes < 0, UNSEEN, codes == code)
+        return pd.DataFrame(encoded, index=rows.index)
+
+    def save(self, path: str | Path) -> None:
+        Path(path).write_text(json.dumps(asdict(self), indent=1), encoding="utf-8")
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        return cls(**json.loads(Path(path).read_bytes()))

@@ -1,0 +1,34 @@
+"""What data sets, methods and weightings are called in claims, tables and figures."""
+
+PAPER_SETS = {"breast": "Breast", "liver": "Liver", "heart": "C-heart"}
+DATASETS = PAPER_SETS | {
+    "liver": "Liver†",  # Its label is no diagnosis; the report's notes say so.
+    "breast_healthy": "Breast, benign as target",
+    "heart_healthy": "C-heart, healthy as target",
+    "liver_drinks": "Liver by drinks",
+    "planted": "Planted relation",
+}
+METHODS = {
+    "gp": "GP",
+    "ocsvm": "One-class SVM",
+    "nusvm": "Binary SVM",
+    "wocsvm": "Weighted SVM",
+    "iforest": "Isolation Forest",
+    "knn": "Nearest neighbours",
+}
+WEIGHTINGS = {
+    "none": "No weights",
+    "neighbors": "Neighbours (Zhu)",
+    "density": "Relative density",
+    "fuzzy": "Fuzzy c-means",
+    "possibilistic": "Possibilistic c-means",
+}
+THRESHOLDS = {
+    "accuracy_one_vote": "one vote",
+    "accuracy_trained": "votes from training",
+    "accuracy_best": "best votes on test",
+}
+
+
+def title(dataset: str) -> str:
+    return DATASETS.get(dataset, dataset)

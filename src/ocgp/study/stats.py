@@ -1,0 +1,48 @@
+"""Intervals and paired tests over splits that share most of their rows."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+OVERLAP = 1 / 3  # test rows over training rows, in a 75/25 split
+INDEPENDENT = ("planted", "blob", "ring", "banana")  # Each repeat of these draws fresh rows.
+
+
+class Estimate(NamedTuple):
+    mean: float
+    low: float
+    high: float
+    p: float  # two-sided, against a mean of zero
+
+
+def t_quantile(n: int) -> float:
+    """The half-width, in standard errors, of a 95% interval from `n` values."""
+    return float(special.stdtrit(n - 1, 0.975))
+
+
+def estimate(values: pd.Series, dataset: str) -> Estimate:
+    """The mean and its 95% interval, by Nadeau and Bengio's corrected resampled t."""
+    n, mean = len(values), float(values.mean())
+    error = float(values.std()) * np.sqrt(1 / n + OVERLAP * (dataset not in INDEPENDENT))
+    p = 2 * special.stdtr(n - 1, -abs(mean) / error) if error > 0 else float(mean == 0)
+    return Estimate(mean, mean - t_quantile(n) * error, mean + t_quantile(n) * error, float(p))
+
+
+def holm(p_values: pd.Series) -> pd.Series:
+    ordered = p_values.sort_values()
+    return (ordered * np.arange(len(ordered), 0, -1)).cummax().clip(upper=1)[p_values.index]
+
+
+def estimates(runs: pd.DataFrame, by: str, measure: str, against: str = "") -> pd.DataFrame:
+    """An estimate for each data set and value of `by`; with `against`, of the paired difference."""
+    rows = []
+    for dataset, part in runs.groupby("dataset", sort=False):
+        wide = part.pivot(index="split", columns=by, values=measure)
+        for name in part[by].unique():
+            if name != against:
+                values = wide[name] - wide[against] if against else wide[name]
+                rows.append((dataset, name, *estimate(values, dataset)))
+    table = pd.DataFrame(rows, columns=["dataset", by, *Estimate._fields])
+    return table.assign(p=table.groupby("dataset")["p"].transform(holm))

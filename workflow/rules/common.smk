@@ -1,0 +1,91 @@
+import sys
+
+import yaml
+
+from ocgp.study import InputError
+from ocgp.study.config import RELABELLED, settings, validate, variants
+from ocgp.study.job import batches
+from ocgp.study.provenance import PACKAGE, imported_files, versions
+
+try:
+    validate(config, ROOT / "workflow/schemas/config.schema.yaml")
+    SETTINGS = {name: settings(config, name) for name in {*config["paper"], *config["datasets"]}}
+except InputError as error:
+    sys.exit(str(error))
+
+DATASETS = config["datasets"]
+PAPER = [name for name in DATASETS if name in config["paper"]]
+OWN = [name for name in DATASETS if name not in PAPER]
+PROBLEMS = DATASETS + [name for name in config["fair"]["relabelled"] if RELABELLED[name] in PAPER]
+VARIANTS = variants(config)
+SOURCES = yaml.safe_load((ROOT / "data/sources.yaml").read_text())
+SETTINGS["planted"] = {
+    "gp": config["gp"],
+    "n_outliers": config["paper"]["liver"]["n_outliers"],
+    "split_seed": config["split_seed"],
+}
+
+SPLIT = "<results>/{dataset}/split-{split}"
+SPLIT_LOG = "<results>/logs/{dataset}/split-{split}"
+COMPILED = "<results>/logs/engine.compiled"
+
+
+wildcard_constraints:
+    dataset="|".join([*config["paper"], *OWN]),
+    problem="|".join([*config["paper"], *RELABELLED, *OWN]),
+    variant="|".join(VARIANTS),
+    split=r"\d+",
+    batch=r"\d+-\d+",
+
+
+def code(script):
+    """The modules behind a script. As inputs, they make an edit rerun just the rules it touches."""
+    return imported_files(ROOT / f"workflow/scripts/{script}.py")
+
+
+def parent(wildcards):
+    return RELABELLED.get(wildcards.problem, wildcards.problem)
+
+
+def only(dataset, *keys):
+    """Some of a data set's settings, so that a change to the others reruns nothing."""
+    return {key: SETTINGS[dataset][key] for key in keys}
+
+
+def trial_settings():
+    keys = ["gp", "n_outliers", "split_seed"]
+    return {name: only(name, *keys) | {"max_targets": None} for name in [*PAPER, "planted"]}
+
+
+def evolution(wildcards):
+    """The GP's parameters without the FPR filter, which needs no refit."""
+    return {key: v for key, v in SETTINGS[wildcards.dataset]["gp"].items() if key != "max_fpr"}
+
+
+def archive_folders(wildcards):
+    names = batches(SETTINGS[wildcards.dataset]["seeds"], config["seeds_per_job"])
+    return [f"{SPLIT}/archives/seeds-{name}" for name in names]
+
+
+def split_files(datasets, *files, main_only=False):
+    return [
+        f"<results>/{dataset}/split-{split}/{file}"
+        for dataset in datasets
+        for split in range(1 if main_only else SETTINGS[dataset]["splits"])
+        for file in files
+    ]
+
+
+def tables(*names):
+    return {name: f"<results>/tables/{name}.csv" for name in names}
+
+
+def page_tables(wildcards):
+    names = ["splits", "operating_points", "gp_runs", "program_axis"]
+    if PAPER:
+        names += ["raw_points"]
+    if wildcards.page == "report":
+        names += ["fair"]
+    if wildcards.page == "report" and PAPER:
+        names += ["claims", "controls", "learning", "variants", "noise", "shapes"]
+    return list(tables(*names).values())

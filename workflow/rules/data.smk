@@ -1,0 +1,63 @@
+for name in config["paper"]:
+
+    rule:
+        name:
+            f"fetch_{name}"
+        input:
+            code("fetch"),
+            bundled=ROOT / f"data/{name}.csv",
+        output:
+            f"<results>/{name}/table.parquet",
+        log:
+            f"<results>/logs/{name}/fetch.log",
+        localrule: True  # A cluster's nodes may have no network.
+        params:
+            source=SOURCES[name],
+            url=config["uci_url"] if config["source"] == "uci" else None,
+        script:
+            "../scripts/fetch.py"
+
+
+rule read_table:
+    input:
+        code("read_table"),
+        file=lambda w: config["tables"][w.own]["path"],
+    output:
+        "<results>/{own}/table.parquet",
+    log:
+        "<results>/logs/{own}/read_table.log",
+    wildcard_constraints:
+        own="|".join(OWN) or "(?!)",
+    params:
+        spec=lambda w: config["tables"][w.own],
+    script:
+        "../scripts/read_table.py"
+
+
+rule split:
+    input:
+        code("split"),
+        table="<results>/{dataset}/table.parquet",
+    output:
+        split=f"{SPLIT}/split.npz",
+        encoding=f"{SPLIT}/encoding.json",
+    log:
+        f"{SPLIT_LOG}/split.log",
+    params:
+        settings=lambda w: only(w.dataset, "split_seed", "max_targets"),
+    script:
+        "../scripts/split.py"
+
+
+rule sample_outliers:
+    input:
+        code("sample_outliers"),
+        split=f"{SPLIT}/split.npz",
+    output:
+        f"{SPLIT}/outliers.npy",
+    log:
+        f"{SPLIT_LOG}/sample_outliers.log",
+    params:
+        settings=lambda w: only(w.dataset, "split_seed", "n_outliers"),
+    script:
+        "../scripts/sample_outliers.py"

@@ -1,0 +1,145 @@
+rule run_controls:
+    input:
+        code("run_controls"),
+        splits=lambda w: split_files([w.dataset], "split.npz"),
+        rest=lambda w: split_files([w.dataset], "outliers.npy", "votes.npy"),
+    output:
+        "<results>/{dataset}/controls.csv",
+    log:
+        "<results>/logs/{dataset}/run_controls.log",
+    params:
+        gp=lambda w: SETTINGS[w.dataset]["gp"],
+        shuffles=config["controls"]["shuffles"],
+    script:
+        "../scripts/run_controls.py"
+
+
+rule try_few_outliers:
+    input:
+        code("try_few_outliers"),
+        ancient(COMPILED),
+        split="<results>/heart/split-0/split.npz",
+        outliers="<results>/heart/split-0/outliers.npy",
+    output:
+        **tables("few_outliers"),
+    log:
+        "<results>/logs/heart/try_few_outliers.log",
+    params:
+        gp=SETTINGS["heart"]["gp"],
+        seeds=config["controls"]["degenerate_seeds"],
+    script:
+        "../scripts/try_few_outliers.py"
+
+
+rule trace_learning:
+    input:
+        code("trace_learning"),
+        ancient(COMPILED),
+        tables=expand("<results>/{dataset}/table.parquet", dataset=PAPER),
+    output:
+        **tables("learning"),
+    log:
+        "<results>/logs/trace_learning.log",
+    priority: 1  # the longest job
+    params:
+        settings=trial_settings(),
+        fractions=config["controls"]["curve_fractions"],
+        splits=config["controls"]["curve_splits"],
+        planted=config["controls"]["planted_problems"],
+    script:
+        "../scripts/trace_learning.py"
+
+
+rule compare_fairly:
+    input:
+        code("compare_fairly"),
+        ancient(COMPILED),
+        table=lambda w: f"<results>/{parent(w)}/table.parquet",
+    output:
+        "<results>/{problem}/fair/splits-{batch}.csv",
+    log:
+        "<results>/logs/{problem}/compare_fairly-{batch}.log",
+    params:
+        settings=lambda w: only(
+            parent(w), "gp", "n_outliers", "nu_step", "split_seed", "max_targets"
+        ),
+        relabelled=lambda w: w.problem in RELABELLED,
+        k=config["svm"]["n_neighbors"],
+    script:
+        "../scripts/compare_fairly.py"
+
+
+rule run_variant:
+    input:
+        code("run_variant"),
+        ancient(COMPILED),
+        tables=expand("<results>/{dataset}/table.parquet", dataset=PAPER),
+    output:
+        "<results>/variants/{variant}.csv",
+    log:
+        "<results>/logs/variants/{variant}.log",
+    params:
+        variant=lambda w: {k: v for k, v in VARIANTS[w.variant].items() if k != "label"},
+        settings=trial_settings(),
+        size=config["ablations"],
+    script:
+        "../scripts/run_variant.py"
+
+
+rule compare_weightings:
+    input:
+        code("compare_weightings"),
+        tables=expand("<results>/{dataset}/table.parquet", dataset=PAPER),
+    output:
+        **tables("noise", "shapes"),
+    log:
+        "<results>/logs/compare_weightings.log",
+    priority: 1
+    params:
+        settings={"split_seed": config["split_seed"], "max_targets": None},
+        noise=config["noise"],
+        k=config["svm"]["n_neighbors"],
+    script:
+        "../scripts/compare_weightings.py"
+
+
+PARTS = {
+    "fair": expand(
+        "<results>/{problem}/fair/splits-{batch}.csv",
+        problem=PROBLEMS,
+        batch=batches(config["fair"]["splits"], config["fair"]["splits_per_job"]),
+    ),
+    "controls": expand("<results>/{dataset}/controls.csv", dataset=PAPER),
+    "variants": expand("<results>/variants/{variant}.csv", variant=VARIANTS),
+}
+
+
+rule concatenate:
+    input:
+        code("concatenate"),
+        parts=lambda w: PARTS[w.table],
+    output:
+        "<results>/tables/{table}.csv",
+    log:
+        "<results>/logs/concatenate-{table}.log",
+    wildcard_constraints:
+        table="|".join(PARTS),
+    script:
+        "../scripts/concatenate.py"
+
+
+rule judge_claims:
+    input:
+        code("judge_claims"),
+        **tables("noise"),
+        **tables("few_outliers") if "heart" in PAPER else {},
+        paper=ROOT / "data/paper.csv",
+        counts=split_files(PAPER, "counts.csv"),
+        points=split_files(PAPER, "gp_points.csv", "scaled_svm_points.csv"),
+        runs=split_files(PAPER, "gp_runs.csv"),
+    output:
+        **tables("claims", "all_points", "all_runs"),
+    log:
+        "<results>/logs/judge_claims.log",
+    script:
+        "../scripts/judge_claims.py"

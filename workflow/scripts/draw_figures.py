@@ -1,0 +1,8 @@
+from pathlib import Path
+
+from ocgp.study.report.render import execute
+
+from ocgp.study.job import logged
+
+with logged(snakemake.log[0]):
+    execute(snakemake.input.notebook, Path(snakemake.input.config).parent, snakemake.wildcards.page)

@@ -1,0 +1,8 @@
+import numpy as np
+
+from ocgp.study.job import logged
+from ocgp.study.splits import Split, make_outliers
+
+with logged(snakemake.log[0]):
+    split, number = Split.load(snakemake.input.split), int(snakemake.wildcards.split)
+    np.save(snakemake.output[0], make_outliers(split, snakemake.params.settings, number))

@@ -1,0 +1,8 @@
+import shutil
+
+from ocgp.study.job import logged
+from ocgp.study.provenance import save_record
+
+with logged(snakemake.log[0]):
+    save_record(snakemake.params.config, snakemake.output.config, snakemake.output.versions)
+    shutil.copyfile(snakemake.input.paper, snakemake.output.paper)

@@ -1,0 +1,12 @@
+from ocgp.study.job import logged
+from ocgp.study.tables import by_dataset
+from ocgp.study.trials import learning_curves, problems
+
+with logged(snakemake.log[0]):
+    params = snakemake.params
+    cases = problems(
+        by_dataset(snakemake.input.tables), params.settings, params.splits, params.planted
+    )
+    learning_curves(params.fractions, cases, params.settings).to_csv(
+        snakemake.output[0], index=False
+    )

@@ -1,0 +1,10 @@
+import numpy as np
+
+from ocgp.study.controls import few_outliers
+from ocgp.study.job import logged
+from ocgp.study.splits import Split
+
+with logged(snakemake.log[0]):
+    split, outliers = Split.load(snakemake.input.split), np.load(snakemake.input.outliers)
+    runs = few_outliers(split, outliers, snakemake.params.gp, snakemake.params.seeds)
+    runs.to_csv(snakemake.output[0], index=False)
