@@ -35,7 +35,7 @@ class Detector(OutlierMixin, BaseEstimator):
         return np.where(self.decision_function(X) >= 0, 1, -1)
 
     def _training_rows(self, X: ArrayLike, min_rows: int = 2) -> np.ndarray:
-        rows = validate_data(self, X, dtype=np.float64, order="C", ensure_min_samples=min_rows)
+        rows = self._validated(X, dtype=np.float64, order="C", ensure_min_samples=min_rows)
         low, high = rows.min(axis=0), rows.max(axis=0)
         if (low == high).all():
             raise ValueError("All training rows are identical, so there is no spread to learn.")
@@ -47,7 +47,15 @@ class Detector(OutlierMixin, BaseEstimator):
 
     def _rows(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self, "offset_")
-        return validate_data(self, X, dtype=[np.float64, np.float32], reset=False)
+        return self._validated(X, dtype=[np.float64, np.float32], reset=False)
+
+    def _validated(self, X: ArrayLike, **options: Any) -> np.ndarray:
+        try:
+            return validate_data(self, X, **options)
+        except TypeError as error:
+            if "NAType" in str(error):
+                raise ValueError("X has missing values (pd.NA). Fill them first.") from None
+            raise
 
     def _names(self) -> list[str]:
         if hasattr(self, "feature_names_in_"):

@@ -135,7 +135,10 @@ class OneClassGP(Detector):
         codes = [code for code, _, _ in archived]
         self.archive_ = []
         for (code, mean, deviation), on_targets, on_outliers in zip(
-            archived, vote.outputs(codes, X), vote.outputs(codes, outliers), strict=True
+            archived,
+            vote.outputs(codes, self._n_registers, X),
+            vote.outputs(codes, self._n_registers, outliers),
+            strict=True,
         ):
             low, high, hits, false_positives = vote.refit_cutoff(
                 on_targets, on_outliers, mean, deviation, widths, self._reading.global_threshold
@@ -190,7 +193,9 @@ class OneClassGP(Detector):
 
         def judge(chunk: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             with np.errstate(over="ignore"):
-                values = np.hstack([chunk.astype(np.float32), vote.outputs(codes, chunk).T])
+                values = np.hstack(
+                    [chunk.astype(np.float32), vote.outputs(codes, self._n_registers, chunk).T]
+                )
             return values, np.broadcast_to(weights, values.shape)
 
         formulas = self._names() + [program.formula for program in self.programs_]
@@ -210,7 +215,7 @@ class OneClassGP(Detector):
 
     def _votes(self, X: np.ndarray) -> np.ndarray:
         codes = [program.code for program in self.programs_]
-        return vote.count_votes(codes, self._bands(), self._fence, X)
+        return vote.count_votes(codes, self._n_registers, self._bands(), self._fence, X)
 
     def _bands(self) -> np.ndarray:
         return np.array([(p.low, p.high) for p in self.programs_], np.float32).reshape(-1, 2)

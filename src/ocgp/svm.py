@@ -60,6 +60,7 @@ class WeightedOneClassSVM(Detector):
         # weights or a tiny ν would end it before its first step.
         tolerance = 1e-3 * min(1, self.nu * len(X))
         self.svm_ = OneClassSVM(nu=self.nu, gamma=gamma, tol=tolerance, max_iter=self.max_iter)
+        self.svm_.random_state = 0  # Unused by the solver, but None would draw from NumPy's global.
         self.svm_.fit(X, sample_weight=self.weights_ / self.weights_.mean())
         self.n_iter_ = self.svm_.n_iter_
         self.converged_ = self.svm_.fit_status_ == 0

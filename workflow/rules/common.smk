@@ -28,6 +28,7 @@ SETTINGS["planted"] = {
 SPLIT = "<results>/{dataset}/split-{split}"
 SPLIT_LOG = "<results>/logs/{dataset}/split-{split}"
 COMPILED = "<results>/logs/engine.compiled"
+ENVIRONMENT = "ocgp"  # from environment.yml; used only under `--sdm conda`
 
 
 wildcard_constraints:

@@ -14,6 +14,8 @@ for name in config["paper"]:
         params:
             source=SOURCES[name],
             url=config["uci_url"] if config["source"] == "uci" else None,
+        conda:
+            ENVIRONMENT
         script:
             "../scripts/fetch.py"
 
@@ -30,6 +32,8 @@ rule read_table:
         own="|".join(OWN) or "(?!)",
     params:
         spec=lambda w: config["tables"][w.own],
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/read_table.py"
 
@@ -45,6 +49,8 @@ rule split:
         f"{SPLIT_LOG}/split.log",
     params:
         settings=lambda w: only(w.dataset, "split_seed", "max_targets"),
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/split.py"
 
@@ -59,5 +65,7 @@ rule sample_outliers:
         f"{SPLIT_LOG}/sample_outliers.log",
     params:
         settings=lambda w: only(w.dataset, "split_seed", "n_outliers"),
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/sample_outliers.py"

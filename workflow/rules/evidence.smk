@@ -10,6 +10,8 @@ rule run_controls:
     params:
         gp=lambda w: SETTINGS[w.dataset]["gp"],
         shuffles=config["controls"]["shuffles"],
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/run_controls.py"
 
@@ -27,6 +29,8 @@ rule try_few_outliers:
     params:
         gp=SETTINGS["heart"]["gp"],
         seeds=config["controls"]["degenerate_seeds"],
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/try_few_outliers.py"
 
@@ -46,6 +50,8 @@ rule trace_learning:
         fractions=config["controls"]["curve_fractions"],
         splits=config["controls"]["curve_splits"],
         planted=config["controls"]["planted_problems"],
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/trace_learning.py"
 
@@ -65,6 +71,8 @@ rule compare_fairly:
         ),
         relabelled=lambda w: w.problem in RELABELLED,
         k=config["svm"]["n_neighbors"],
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/compare_fairly.py"
 
@@ -82,6 +90,8 @@ rule run_variant:
         variant=lambda w: {k: v for k, v in VARIANTS[w.variant].items() if k != "label"},
         settings=trial_settings(),
         size=config["ablations"],
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/run_variant.py"
 
@@ -99,6 +109,8 @@ rule compare_weightings:
         settings={"split_seed": config["split_seed"], "max_targets": None},
         noise=config["noise"],
         k=config["svm"]["n_neighbors"],
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/compare_weightings.py"
 
@@ -124,6 +136,8 @@ rule concatenate:
         "<results>/logs/concatenate-{table}.log",
     wildcard_constraints:
         table="|".join(PARTS),
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/concatenate.py"
 
@@ -141,5 +155,7 @@ rule judge_claims:
         **tables("claims", "all_points", "all_runs"),
     log:
         "<results>/logs/judge_claims.log",
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/judge_claims.py"

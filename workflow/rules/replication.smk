@@ -6,6 +6,8 @@ rule compile_engine:
     log:
         "<results>/logs/compile_engine.log",
     priority: 2
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/compile_engine.py"
 
@@ -22,6 +24,8 @@ rule train_gp:
         f"{SPLIT_LOG}/train_gp-{{batch}}.log",
     params:
         gp=evolution,
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/train_gp.py"
 
@@ -43,6 +47,8 @@ rule sweep_votes:
         f"{SPLIT_LOG}/sweep_votes.log",
     params:
         max_fpr=config["gp"]["max_fpr"],
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/sweep_votes.py"
 
@@ -61,6 +67,8 @@ rule fit_svms:
     params:
         svm=config["svm"],
         nu_step=lambda w: SETTINGS[w.dataset]["nu_step"],
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/fit_svms.py"
 
@@ -76,6 +84,8 @@ rule collect_dataset:
         "<results>/{dataset}/operating_points.csv",
     log:
         "<results>/logs/{dataset}/collect_dataset.log",
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/collect_dataset.py"
 
@@ -93,5 +103,7 @@ rule make_tables:
         **tables("raw_points") if PAPER else {},
     log:
         "<results>/logs/make_tables.log",
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/make_tables.py"

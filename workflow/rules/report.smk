@@ -24,6 +24,8 @@ rule save_record:
     params:
         config=config,
         versions=versions(),
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/save_record.py"
 
@@ -38,6 +40,8 @@ rule draw_figures:
         directory("<results>/figures/{page}"),
     log:
         "<results>/logs/draw_figures-{page}.log",
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/draw_figures.py"
 
@@ -55,5 +59,22 @@ rule render_report:
         markdown="<results>/{page}.md",
     log:
         "<results>/logs/render_report-{page}.log",
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/render_report.py"
+
+
+rule docs:
+    input:
+        code("docs"),
+        markdown="<results>/report.md",
+        figures="<results>/figures/report",
+    output:
+        directory("docs/report"),
+    log:
+        "<results>/logs/docs.log",
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/docs.py"

@@ -7,7 +7,7 @@ import numpy as np
 from ocgp.engine.interpreter import LANES, Machine, new_machine, run
 from ocgp.engine.jit import entry
 from ocgp.engine.membership import Band, above_zero, knee, tally
-from ocgp.engine.program import MAX_REGISTERS, Programs, new_programs
+from ocgp.engine.program import Programs, new_programs
 
 CHUNK = 2048  # rows; their features and registers stay in the processor's cache
 
@@ -20,10 +20,10 @@ def pack(codes: Sequence[Sequence[int]]) -> Programs:
     return programs
 
 
-def chunks(X: np.ndarray) -> Iterator[tuple[Machine, slice]]:
+def chunks(X: np.ndarray, n_registers: int) -> Iterator[tuple[Machine, slice]]:
     """Load X into one machine, a chunk of rows at a time."""
     # A line of exactly 8 KiB would put the same row of every feature in one cache set.
-    machine = new_machine(X.shape[1], MAX_REGISTERS, min(len(X), CHUNK) + LANES)
+    machine = new_machine(X.shape[1], n_registers, min(len(X), CHUNK) + LANES)
     for start in range(0, len(X), CHUNK):
         rows = X[start : start + CHUNK]
         with np.errstate(over="ignore"):  # Beyond float32 a value is infinite, and gets no vote.
@@ -67,16 +67,20 @@ def refit_cutoff(
     return knee(targets, outliers, mean, deviation, widths)
 
 
-def outputs(codes: Sequence[Sequence[int]], X: np.ndarray) -> np.ndarray:
+def outputs(codes: Sequence[Sequence[int]], n_registers: int, X: np.ndarray) -> np.ndarray:
     """GP_out, with a line for each program and a column for each row of X."""
     programs, out = pack(codes), np.empty((len(codes), len(X)), np.float32)
-    for machine, rows in chunks(X):
+    for machine, rows in chunks(X, n_registers):
         run_all(machine, programs, rows.stop - rows.start, out, rows.start)
     return out
 
 
 def count_votes(
-    codes: Sequence[Sequence[int]], bands: np.ndarray, fence: np.ndarray, X: np.ndarray
+    codes: Sequence[Sequence[int]],
+    n_registers: int,
+    bands: np.ndarray,
+    fence: np.ndarray,
+    X: np.ndarray,
 ) -> np.ndarray:
     """How many programs accept each row. A row with a feature outside `fence` gets no vote."""
     programs, votes = pack(codes), np.zeros(len(X), np.int32)
@@ -84,6 +88,6 @@ def count_votes(
         np.array(bands, np.float32).reshape(-1, 2),
         np.array(fence, np.float32, order="C"),
     )
-    for machine, rows in chunks(X):
+    for machine, rows in chunks(X, n_registers):
         vote(machine, programs, bands, fence, votes[rows])
     return votes

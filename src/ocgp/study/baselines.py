@@ -32,7 +32,7 @@ def fit_svm(
     if not low <= nu < high:
         raise ValueError(f"nu must be at least {low:.3g} and under {high:.9g}, not {nu}.")
     labels = np.repeat([1, -1], [len(targets), len(outliers)])
-    binary = NuSVC(nu=nu, gamma="auto", max_iter=MAX_ITER)
+    binary = NuSVC(nu=nu, gamma="auto", max_iter=MAX_ITER, random_state=0)
     return make_pipeline(scaler, binary).fit(np.vstack([targets, outliers]), labels)
 
 

@@ -129,7 +129,6 @@ def read_cells(spec: Spec, label_only: bool) -> tuple[pd.DataFrame, str]:
             keep_default_na=False,  # "None" and "NA" can be labels.
             na_values=[""],
             skipinitialspace=True,
-            float_precision="round_trip",
         )
     check_length(len(cells))
     return cells, label

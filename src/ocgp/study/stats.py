@@ -35,7 +35,7 @@ def holm(p_values: pd.Series) -> pd.Series:
     return (ordered * np.arange(len(ordered), 0, -1)).cummax().clip(upper=1)[p_values.index]
 
 
-def estimates(runs: pd.DataFrame, by: str, measure: str, against: str = "") -> pd.DataFrame:
+def estimates(runs: pd.DataFrame, by: str, measure: str, against: object = "") -> pd.DataFrame:
     """An estimate for each data set and value of `by`; with `against`, of the paired difference."""
     rows = []
     for dataset, part in runs.groupby("dataset", sort=False):

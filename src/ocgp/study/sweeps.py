@@ -58,7 +58,7 @@ def program_axis(model: OneClassGP, split: Split, outliers: np.ndarray) -> pd.Da
         {**vars(p), "formula": f" {p.formula}", "kind": kind, "output": output}
         for p in shown
         for kind, X in classes.items()
-        for output in outputs([p.code], X)[0]
+        for output in outputs([p.code], model.n_registers, X)[0]
     ]
     return pd.DataFrame(rows, columns=columns)
 

@@ -15,7 +15,6 @@ def read(path: str | Path) -> pd.DataFrame:
         dtype={"dataset": "str", "variant": "str", "formula": "str", "seed": "Int64"},
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
     )
 
 

@@ -1,0 +1,26 @@
+PYTHON ?= python3
+CORES ?= all
+READY = .venv/.ready
+
+.PHONY: report test lint docs
+
+report: $(READY)
+	.venv/bin/snakemake --cores $(CORES)
+
+test: $(READY)
+	.venv/bin/pytest
+
+lint: $(READY)
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/snakefmt --check Snakefile workflow
+	.venv/bin/snakemake --lint
+
+docs: $(READY)
+	.venv/bin/snakemake --cores $(CORES) docs
+
+$(READY): pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet --requirement requirements.lock --editable .
+	touch $@

@@ -1,0 +1,43 @@
+"""Timing, and the paper's training data."""
+
+import time
+import tracemalloc
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import yaml
+
+from ocgp.study.config import settings
+from ocgp.study.splits import make_outliers, make_split
+from ocgp.study.uci import fetch
+
+ROOT = Path(__file__).parents[1]
+DATASETS = ["breast", "liver", "heart"]
+
+
+def seconds(work: Callable[..., object], *args: object, repeats: int = 3) -> float:
+    """The shortest of a few timings."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work(*args)
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def peak_megabytes(work: Callable[..., object], *args: object) -> float:
+    """Of what Python and NumPy allocate. The kernels cannot allocate."""
+    tracemalloc.start()
+    work(*args)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def training_data(name: str) -> tuple[np.ndarray, np.ndarray, int]:
+    """The main split's targets and outliers, and the number of archives."""
+    own = settings(yaml.safe_load((ROOT / "config/config.yaml").read_text()), name)
+    source = yaml.safe_load((ROOT / "data/sources.yaml").read_text())[name]
+    split, _ = make_split(fetch(source, str(ROOT / f"data/{name}.csv"), None), own, 0)
+    return split.targets, make_outliers(split, own, 0), own["gp"]["n_archives"]

@@ -1,0 +1,24 @@
+"""A fit's time and memory at ten times the outliers, targets, features or blocks."""
+
+import numpy as np
+
+from benchmarks.common import peak_megabytes, seconds
+from ocgp import OneClassGP
+
+BASE = {"outliers": 10_000, "targets": 150, "features": 10, "blocks": 2000}
+
+
+def fit(size: dict[str, int]) -> None:
+    X = np.random.default_rng(0).normal(size=(size["targets"], size["features"]))
+    OneClassGP(size["blocks"], n_outliers=size["outliers"], random_state=0, max_fpr=1).fit(X)
+
+
+def main() -> None:
+    time, memory = seconds(fit, BASE), peak_megabytes(fit, BASE)
+    print(f"{BASE}: {time:.2f} s, {memory:.1f} MB")
+    for name, value in BASE.items():
+        size = BASE | {name: 10 * value}
+        print(
+            f"ten times the {name}: {seconds(fit, size, repeats=1) / time:.1f}x the time, "
+            f"{peak_megabytes(fit, size) / memory:.1f}x the memory"
+        )

@@ -1,0 +1,31 @@
+"""The paper's 150 runs through Snakemake, on one core and on two."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.common import DATASETS, ROOT, seconds
+
+
+def snakemake(folder: str, cores: int, *args: str) -> None:
+    command = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", f"-c{cores}", *args]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+
+
+def main() -> None:
+    splits = [f"results/{name}/split-0" for name in DATASETS]
+    batches = [f"{split}/archives/seeds-{seeds}" for split in splits for seeds in ("0-24", "25-49")]
+    with tempfile.TemporaryDirectory() as folder:
+        snakemake(folder, 2, "results/logs/engine.compiled", *(f"{s}/outliers.npy" for s in splits))
+        wall = {}
+        for cores in (1, 2):
+            wall[cores] = seconds(snakemake, folder, cores, "--force", *batches, repeats=1)
+            fitting = sum(
+                pd.read_csv(Path(folder, b, "seconds.csv"))["seconds"].sum() for b in batches
+            )
+            outside = 1 - fitting / (cores * wall[cores])
+            print(f"{cores} cores: {wall[cores]:.0f} s, {outside:.0%} of it outside the fits")
+    print(f"two cores are {wall[1] / wall[2]:.2f}x one")

@@ -1,0 +1,37 @@
+# snakemake --workflow-profile slurm
+# Add your site's account and partition under default-resources: slurm_account, slurm_partition.
+executor: slurm
+jobs: 100
+rerun-incomplete: true
+latency-wait: 30
+
+default-resources:
+  tmpdir: system_tmpdir
+
+# Minutes and megabytes, with room for config/thorough.yaml and for compiling on a new kind of
+# node. Memory grows with the input where a user's table can be large.
+set-resources:
+  fetch_breast: &small {runtime: 5, mem_mb: 1000}
+  fetch_liver: *small
+  fetch_heart: *small
+  read_table: &table {runtime: 30, mem_mb: "max(1000, 10 * input.size_mb)"}
+  split: *table
+  sample_outliers: *table
+  compile_engine: {runtime: 10, mem_mb: 1000}
+  train_gp: *table
+  sweep_votes: *table
+  fit_svms: &long {runtime: 60, mem_mb: "max(1000, 10 * input.size_mb)"}
+  collect_dataset: *small
+  make_tables: *small
+  run_controls: {runtime: 30, mem_mb: 1000}
+  try_few_outliers: {runtime: 10, mem_mb: 1000}
+  trace_learning: {runtime: 60, mem_mb: 1000}
+  compare_fairly: *long
+  run_variant: {runtime: 60, mem_mb: 1000}
+  compare_weightings: {runtime: 30, mem_mb: 1000}
+  concatenate: *small
+  judge_claims: *small
+  save_record: *small
+  draw_figures: {runtime: 10, mem_mb: 1000}
+  render_report: {runtime: 10, mem_mb: 1000}
+  docs: *small

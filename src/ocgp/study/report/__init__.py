@@ -1,0 +1,1 @@
+"""The report: its figures and its text, both computed from the result tables."""

@@ -1,0 +1,62 @@
+import os
+import subprocess
+import sys
+import threading
+from functools import partial
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import settings
+
+from ocgp import OneClassGP
+
+ROOT = Path(__file__).parents[1]
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+small_gp = partial(OneClassGP, n_blocks=30, n_outliers=1000, random_state=0)
+
+
+def python(code, *args, cwd=ROOT, **env):
+    """Run code in a fresh process, and return what it prints."""
+    command = [sys.executable, "-c", code, *map(str, args)]
+    return subprocess.check_output(command, cwd=cwd, env=os.environ | env, text=True)
+
+
+def exported(model):
+    namespace = {}
+    exec(model.to_python(), namespace)
+    return namespace
+
+
+@pytest.fixture
+def X():
+    """Three free columns, and one that is the sum of two of them."""
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame(rng.uniform(1, 3, (120, 3)), columns=["a", "b", "c"])
+    return rows.assign(total=rows["a"] + rows["b"] + rng.normal(0, 0.02, 120))
+
+
+@pytest.fixture
+def server():
+    """A loopback server. Set `server.reply` to a status, a body and the length to announce."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            status, body, length = self.server.reply
+            self.send_response(status)
+            self.send_header("Content-Length", str(length))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *args):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as running:
+        running.url = f"http://127.0.0.1:{running.server_port}"
+        threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
+        yield running
+        running.shutdown()

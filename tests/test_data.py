@@ -1,0 +1,85 @@
+"""The paper's tables, their download and their splits."""
+
+import hashlib
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+
+from ocgp.gp import FENCE_SPANS
+from ocgp.study import InputError
+from ocgp.study.download import download
+from ocgp.study.splits import MAX_TEST, MAX_TRAIN, make_split, split_rows
+from ocgp.study.uci import fetch, relabel
+from tests.conftest import ROOT
+
+SOURCES = yaml.safe_load((ROOT / "data/sources.yaml").read_text())
+SETTINGS = {"split_seed": 0, "max_targets": None}
+
+
+def bundled(name):
+    return fetch(SOURCES[name], ROOT / f"data/{name}.csv", None)
+
+
+@pytest.mark.parametrize(
+    ("name", "sizes"),
+    [("breast", (181, 9, 60, 114)), ("liver", (109, 6, 36, 50)), ("heart", (105, 13, 34, 41))],
+)
+def test_table_1(name, sizes):
+    split, _ = make_split(bundled(name), SETTINGS, 3)
+    assert (*split.targets.shape, split.is_target.sum(), (~split.is_target).sum()) == sizes
+    assert np.isfinite(split.train).all() and np.isfinite(split.test).all()
+
+
+def test_splits_share_no_row_between_training_and_test_and_differ_from_each_other():
+    is_target = np.arange(100) % 3 == 0
+    targets, others, test = split_rows(is_target, 0, 0)
+    assert sorted([*targets, *others, *test]) == list(range(100))
+    assert is_target[targets].all() and not is_target[others].any()
+    assert set(test) != set(split_rows(is_target, 0, 1)[2]) != set(split_rows(is_target, 1, 0)[2])
+
+
+def test_a_large_table_is_capped_with_its_class_shares_kept():
+    is_target = np.arange(400_000) % 10 > 0
+    targets, _, test = split_rows(is_target, 0, 0)
+    assert (len(targets), len(test), is_target[test].mean()) == (MAX_TRAIN, MAX_TEST, 0.9)
+
+
+def test_relabelled_problems():
+    assert relabel(bundled("breast"), "breast_healthy").iloc[:, -1].sum() == 458
+    drinks = relabel(bundled("liver"), "liver_drinks")
+    assert not {"drinks", "selector"} & set(drinks) and drinks.iloc[:, -1].sum() == 169
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_a_download_in_ucis_form_gives_the_bundled_table(name, server):
+    raw = pd.read_csv(ROOT / f"data/{name}.csv").sample(frac=1, random_state=0)
+    if name == "breast":
+        raw.insert(0, "id", range(len(raw)))
+    if name == "heart":
+        raw["num"] *= np.arange(len(raw)) % 4 + 1
+    body = raw.to_csv(header=False, index=False, na_rep="?").encode()
+    server.reply = 200, body, len(body)
+    source = SOURCES[name] | {"sha256": hashlib.sha256(body).hexdigest()}
+    pd.testing.assert_frame_equal(fetch(source, "unused", server.url), bundled(name))
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [((502, b"", 0), "502"), ((200, b"<html>", 6), "SHA256"), ((200, b"1,2", 6), "IncompleteRead")],
+)
+def test_a_failed_download_names_file_and_cause_and_keeps_nothing(server, tmp_path, reply, cause):
+    server.reply = reply
+    with pytest.raises(InputError, match=f"bupa.data.*{cause}"):
+        download(f"{server.url}/bupa.data", hashlib.sha256(b"1,2,3\n").hexdigest(), tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_the_fence_stops_no_test_row_of_the_papers_experiment(name):
+    for number in range(4):
+        split, _ = make_split(bundled(name), SETTINGS, number)
+        reach = FENCE_SPANS * np.ptp(split.train, axis=0)
+        assert (split.test >= split.train.min(axis=0) - reach).all()
+        assert (split.test <= split.train.max(axis=0) + reach).all()

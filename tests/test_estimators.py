@@ -1,0 +1,153 @@
+"""What every estimator promises, awkward inputs included."""
+
+import pickle
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone
+from sklearn.impute import SimpleImputer
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from ocgp import WeightedOneClassSVM
+from tests.conftest import small_gp
+
+ESTIMATORS = [small_gp(), WeightedOneClassSVM()]
+CHANGES = {
+    "OneClassGP": {
+        "n_blocks": 5,
+        "n_archives": 2,
+        "n_outliers": 700,
+        "random_state": 1,
+        "max_fpr": 0.5,
+        "min_votes": 9,
+        "population_size": 50,
+        "max_pages": 2,
+        "page_size": 4,
+        "p_crossover": 0,
+        "p_mutation": 1,
+        "p_swap": 0,
+        "n_registers": 2,
+        "outlier_partition_size": 100,
+        "max_subsets": 1,
+        "n_tournaments": 0,
+        "subset_size": 300,
+        "archive_size": 3,
+        "reading": ["effective_size"],
+    },
+    "WeightedOneClassSVM": {
+        "nu": 0.2,
+        "gamma": 2.0,
+        "weighting": "density",
+        "n_neighbors": 5,
+        "max_iter": 2,
+    },
+}
+NOT_IN_THE_SCORES = {"verbose"}  # tested where it shows
+
+
+@pytest.fixture(params=ESTIMATORS, ids=lambda model: type(model).__name__)
+def model(request):
+    return clone(request.param)
+
+
+@parametrize_with_checks(ESTIMATORS)
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_every_parameter_has_an_effect(model, X):
+    changes = CHANGES[type(model).__name__]
+    assert set(changes) == set(model.get_params()) - NOT_IN_THE_SCORES
+    before = model.fit(X).decision_function(X)
+    for name, value in changes.items():
+        after = clone(model).set_params(**{name: value}).fit(X).decision_function(X)
+        assert not np.array_equal(before, after), name
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        (np.ones((20, 3)), "identical"),
+        (np.ones((1, 3)), "1 sample"),
+        (np.full((30, 1), -0.087), "identical"),
+    ],
+)
+def test_data_without_spread_is_refused(model, rows, cause):
+    with pytest.raises(ValueError, match=cause):
+        model.fit(rows)
+
+
+def test_a_jump_in_a_constant_column_is_noticed(model, X):
+    X = X.assign(steady=-0.087)
+    accepted = X[model.fit(X).predict(X) == 1]
+    assert len(accepted) > 20 and np.isfinite(model.score_samples(X)).all()
+    assert set(model.predict(accepted.assign(steady=3.0))) == {-1}
+
+
+def test_a_row_scores_the_same_in_any_batch_and_changes_no_state(model, X):
+    scores, state = model.fit(X).score_samples(X), pickle.dumps(model)
+    order = np.random.default_rng(0).integers(len(X), size=5000)
+    np.testing.assert_array_equal(model.score_samples(X.iloc[order]), scores[order])
+    assert [model.score_samples(X.iloc[[i]])[0] for i in range(9)] == scores[:9].tolist()
+    assert pickle.dumps(model) == state
+    np.testing.assert_array_equal(pickle.loads(state).score_samples(X), scores)
+
+
+def test_columns_in_another_order_are_an_error_and_the_same_order_is_silent(model, X):
+    with warnings.catch_warnings(action="error"):
+        model.fit(X).predict(X)
+    with pytest.raises(ValueError, match="feature names"):
+        model.predict(X[X.columns[::-1]])
+
+
+def test_huge_values_are_rejected_without_nan(model, X):
+    huge = pd.DataFrame(
+        [*np.eye(4) * 1e200 + 2, [1e200] * 4, [-1e308, 1e308, 2, 2]], columns=X.columns
+    )
+    assert np.isfinite(model.fit(X).score_samples(huge)).all()
+    assert set(model.predict(huge)) == {-1}
+    with pytest.raises(ValueError, match="'a' has values beyond"):
+        model.fit(X.assign(a=X["a"] * 1e200))
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf, "?", pd.NA])
+def test_a_missing_value_is_a_clear_error(model, X, value):
+    spoilt = X.astype(object)
+    spoilt.iloc[3, 1] = value
+    for call in (clone(model).fit, model.fit(X).predict):
+        with pytest.raises(ValueError, match="NaN|infinity|'\\?'|missing"):
+            call(spoilt)
+
+
+def test_behind_an_imputer_in_a_grid_search(model, X):
+    name, value = next(iter(CHANGES[type(model).__name__].items()))
+    X.iloc[::9, 0] = np.nan
+    key = f"{type(model).__name__.lower()}__{name}"
+    search = GridSearchCV(
+        make_pipeline(SimpleImputer(), model),
+        {key: [value]},
+        scoring="recall",
+        cv=2,
+        error_score="raise",
+    )
+    assert search.fit(X, np.ones(len(X))).best_score_ > 0
+
+
+def test_a_score_tied_with_the_offset_is_a_target(model, X):
+    scores = model.fit(X).score_samples(X)
+    model.offset_ = scores.max()
+    np.testing.assert_array_equal(model.predict(X) == 1, scores == scores.max())
+
+
+def test_fitting_leaves_numpys_global_generator_alone(model, X):
+    if "random_state" in model.get_params():
+        model.set_params(random_state=None)
+    before = pickle.dumps(np.random.get_state())  # noqa: NPY002
+    model.fit(X)
+    assert pickle.dumps(np.random.get_state()) == before  # noqa: NPY002

@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+
+from ocgp import OneClassGP, sample_outliers
+from ocgp.study.metrics import auroc
+from ocgp.study.planted import planted_problem
+from tests.conftest import small_gp
+
+
+def test_it_learns_the_planted_relation():
+    def mean_auroc(n_blocks):
+        splits = [planted_problem(number)[0] for number in range(12)]
+        models = [OneClassGP(n_blocks, random_state=0).fit(split.train) for split in splits]
+        return np.mean(
+            [auroc(m.votes(s.test), s.is_target) for m, s in zip(models, splits, strict=True)]
+        )
+
+    assert mean_auroc(2000) > max(0.75, mean_auroc(12) + 0.1)
+
+
+def test_the_score_is_the_vote_count_and_the_threshold_is_the_best_on_training_data(X):
+    outliers = sample_outliers(X, 1000, 0)
+    model = small_gp().fit(X.to_numpy(), outliers=outliers)
+    votes, others = model.votes(X.to_numpy()), model.votes(outliers)
+    gains = [(votes >= n).mean() - (others >= n).mean() for n in range(1, 31)]
+    assert model.offset_ == np.argmax(gains) + 0.5
+    assert votes.sum() == round(sum(program.dr for program in model.programs_) * len(X))
+    np.testing.assert_array_equal(model.predict(X.to_numpy()) == 1, votes >= model.min_votes_)
+
+
+def test_post_processing_needs_no_refit(X):
+    outliers = sample_outliers(X, 1000, 0)
+    direct = small_gp(max_fpr=0.05).fit(X, outliers=outliers)
+    later = small_gp(max_fpr=1).fit(X, outliers=outliers)
+    assert len(later.programs_) == len({program.code for program in later.archive_})
+    assert len(later.programs_) > len(direct.programs_) > 0
+    later.set_params(max_fpr=0.05).post_process(X, outliers)
+    assert (later.programs_, later.offset_) == (direct.programs_, direct.offset_)
+    assert max(program.fpr for program in later.programs_) <= 0.05
+
+
+def test_an_empty_ensemble_warns_and_rejects_everything(X):
+    with pytest.warns(UserWarning, match="No program passed"):
+        model = small_gp(max_fpr=0, reading=["global_threshold"]).fit(X, outliers=X)
+    assert set(model.predict(X)) == {-1}
+    assert model.explain(X).empty
+
+
+def test_programs_print_with_feature_names_and_mean_what_they_say(X):
+    model = small_gp().fit(X)
+    for program in model.programs_:
+        *steps, last = program.formula.split("; ")
+        names = {name: X[name].to_numpy(np.float32) for name in X}
+        exec("\n".join([*steps, f"out = {last}"]), names)
+        inside = (names["out"] >= program.low) & (names["out"] <= program.high)
+        assert inside.mean() == program.dr
+        assert str(program).startswith(program.formula + " in [")
+
+
+def test_explain_lists_the_programs_that_withhold_their_vote(X):
+    model = small_gp().fit(X)
+    rows = X.head(9).set_axis(list("rstuvwxyz"))
+    table = model.explain(rows, top=99)
+    assert table.groupby("row").size().tolist() == list(len(model.programs_) - model.votes(rows))
+    assert not table["value"].between(table["low"], table["high"]).any()
+    assert table.groupby("row")["weight"].is_monotonic_decreasing.all()
+    assert model.explain(rows.assign(c=1e6), top=1)["formula"].tolist() == ["c"] * 9
+
+
+def test_the_progress_bar_is_off_by_default(X, capsys):
+    small_gp().fit(X)
+    assert capsys.readouterr().err == ""
+    small_gp(verbose=True).fit(X)
+    assert "30/30" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [{"n_blocks": 0}, {"p_swap": 2}, {"n_registers": 33}, {"reading": ["x"]}, {"min_votes": 0.5}],
+)
+def test_a_bad_parameter_is_named(X, bad):
+    with pytest.raises(ValueError, match=next(iter(bad))):
+        small_gp(**bad).fit(X)
+
+
+def test_outliers_must_match_the_features(X):
+    for outliers in (np.ones((9, 2)), X[X.columns[::-1]]):
+        with pytest.raises(ValueError, match="features of X"):
+            small_gp().fit(X, outliers=outliers)

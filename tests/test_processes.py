@@ -1,0 +1,91 @@
+"""Behaviour across processes: the compile cache, interrupts, imports."""
+
+import shutil
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.conftest import ROOT, python
+
+FIT = """
+import numpy as np, ocgp
+X = np.random.default_rng(0).normal(size=(60, 3))
+fit = lambda seed: ocgp.OneClassGP(20, n_outliers=500, random_state=seed).fit(X)
+"""
+# The smallest entry kernel stands in for the engine, whose compilation is slow.
+CUTOFF = """
+import numpy as np
+from ocgp.engine.vote import refit_cutoff
+rows = np.arange(9, dtype=np.float32)
+print(refit_cutoff(rows, rows + 5, 2.0, 1.0, np.array([1.0, 2.0]), False).hits, len(refit_cutoff.stats.cache_hits))
+"""
+
+
+@pytest.fixture
+def copy(tmp_path):
+    """A copy of the package with an empty cache."""
+    shutil.copytree(
+        ROOT / "src/ocgp", tmp_path / "ocgp", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    return tmp_path
+
+
+def test_the_same_seed_gives_the_same_model_in_any_process():
+    one = python(FIT + "print(fit(3).archive_)", OMP_NUM_THREADS="1")
+    two = python(FIT + "fit(4); print(fit(3).archive_)", OMP_NUM_THREADS="2")
+    assert "Program(" in one and one == two
+
+
+def test_an_edit_to_a_callee_in_another_file_is_compiled(copy):
+    assert [python(CUTOFF, cwd=copy).split() for _ in range(2)] == [["5", "0"], ["5", "1"]]
+    callee = copy / "ocgp/engine/membership.py"
+    callee.write_text(callee.read_text().replace("values[i] <= high", "values[i] < high"))
+    assert python(CUTOFF, cwd=copy).split() == ["4", "0"]
+
+
+def test_four_processes_on_an_empty_cache_agree(copy):
+    with ThreadPoolExecutor(4) as pool:
+        hits = list(pool.map(lambda _: python(CUTOFF, cwd=copy).split()[0], range(4)))
+    assert hits == ["5"] * 4
+    assert python(CUTOFF, cwd=copy).split() == ["5", "1"]
+
+
+def test_it_runs_with_nowhere_to_write(copy):
+    # A file in a folder's place stops even root from writing there.
+    blocked = copy / "ocgp/engine/__pycache__"
+    blocked.touch()
+    env = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
+    assert [python(CUTOFF, cwd=copy, **env).split() for _ in range(2)] == [["5", "0"]] * 2
+
+
+def test_ctrl_c_stops_a_long_fit():
+    code = FIT + "fit(0); print(flush=True); ocgp.OneClassGP(10**9, verbose=True).fit(X)"
+    with subprocess.Popen(
+        [sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as child:
+        child.stdout.readline()
+        child.stderr.read(200)  # The bar has moved, so the fit is under way.
+        child.send_signal(signal.SIGINT)
+        try:
+            assert b"KeyboardInterrupt" in child.communicate(timeout=30)[1]
+        finally:
+            child.kill()
+
+
+def test_the_estimators_import_nothing_of_the_study():
+    loaded = python(
+        FIT + "from ocgp import *; import sys; fit(0).explain(X); print(*sys.modules)"
+    ).split()
+    heavy = {
+        "snakemake",
+        "seaborn",
+        "matplotlib",
+        "nbconvert",
+        "jupyter_client",
+        "IPython",
+        "ocgp.study",
+    }
+    assert not heavy & set(loaded)

@@ -1,0 +1,144 @@
+"""Users' tables, as they are really saved."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ocgp.study import InputError, reader
+from ocgp.study.encoding import UNSEEN, Encoding
+from ocgp.study.reader import count_targets, read_table
+from ocgp.study.splits import make_split, split_rows
+
+TABLE = pd.DataFrame(
+    {
+        "flow": np.arange(40) % 7 + 0.25,
+        "valve": ["open", "shut", None, "open"] * 10,
+        "heat": [1.5, None, 3, 4] * 10,
+        "status": ["ok", "ok", "ok", "worn"] * 10,
+    }
+)
+CLEAN = TABLE.to_csv(index=False)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **options):
+        content = content.to_csv(index=False) if isinstance(content, pd.DataFrame) else content
+        (tmp_path / "t.csv").write_bytes(
+            content if isinstance(content, bytes) else content.encode()
+        )
+        spec = {"path": str(tmp_path / "t.csv"), "label": "status", "target": ["ok"], **options}
+        n_targets, table = count_targets(spec), read_table(spec)
+        assert n_targets == table.iloc[:, -1].sum()
+        return table
+
+    return read
+
+
+def test_a_clean_file(read):
+    table = read(CLEAN)
+    pd.testing.assert_frame_equal(table, TABLE.assign(status=TABLE["status"] == "ok"))
+    assert table.attrs["notes"] == []
+
+
+SAME = {
+    "semicolons": (CLEAN.replace(",", ";"), {}),
+    "tabs": (CLEAN.replace(",", "\t"), {}),
+    "quotes": (TABLE.to_csv(index=False, quoting=1), {}),
+    "byte-order mark": ("\ufeff" + CLEAN, {}),
+    "CRLF": (CLEAN.replace("\n", "\r\n"), {}),
+    "empty rows": ("\n" + CLEAN.replace("worn\n", "worn\n\n,,,\n  \n"), {}),
+    "title": ("Pump 7, March; status report\n\n" + CLEAN, {}),
+    "padded title": ("Status,,,\n,,,\n" + CLEAN, {}),
+    "spaces": (CLEAN.replace(",", " , "), {}),
+    "letter case": (CLEAN.replace("ok", "OK", 5).replace("open", "Open ", 3), {"label": "STATUS"}),
+    "trailing separator": (CLEAN.replace("\n", ",\n"), {}),
+    "question marks": (TABLE.to_csv(index=False, na_rep="?"), {}),
+    "own gap marks": (TABLE.to_csv(index=False, na_rep="-999"), {"na_values": [-999]}),
+    "decimal comma": (TABLE.to_csv(index=False, sep=";", decimal=","), {"decimal": ","}),
+    "UTF-16": (CLEAN.encode("utf-16"), {"encoding": "utf-16"}),
+    "no header": (CLEAN.partition("\n")[2], {"names": list(TABLE)}),
+    "numeric label": (CLEAN.replace("ok", "0.0").replace("worn", "1.0"), {"target": 0}),
+    "label None": (CLEAN.replace("ok", "None"), {"target": ["None"]}),
+    "several targets": (CLEAN.replace("ok", "fine", 9), {"target": ["ok", "fine"]}),
+    "dropped id": (TABLE.assign(serial=[f"s{i}" for i in range(40)]), {"drop": ["Serial"]}),
+}
+
+
+@pytest.mark.parametrize("form", SAME)
+def test_the_same_table_in_another_form(read, form):
+    content, options = SAME[form]
+    pd.testing.assert_frame_equal(read(content, **options), read(CLEAN))
+
+
+def test_parquet(read, tmp_path):
+    TABLE.astype({"valve": "category"}).set_axis(range(40, 0, -1)).to_parquet(
+        tmp_path / "t.parquet"
+    )
+    table = read_table({"path": str(tmp_path / "t.parquet"), "label": "status", "target": "ok"})
+    pd.testing.assert_frame_equal(table, read(CLEAN))
+
+
+FAULTS = {
+    "'flow'.*comma.*decimal": (SAME["decimal comma"][0], {}),
+    "not UTF-8.*encoding": (CLEAN.replace("shut", "fermé").encode("cp1252"), {}),
+    "no header, give `names`": (SAME["no header"][0], {}),
+    "'statsu'. Valid choices: 'flow', 'valve'": (CLEAN, {"label": "statsu"}),
+    "'okay'. Valid choices: 'ok', 'worn'": (CLEAN, {"target": ["ok", "okay"]}),
+    "'tim' for `drop`. Valid choices": (CLEAN, {"drop": ["tim"]}),
+    "'serial' looks like an id": (SAME["dropped id"][0], {}),
+    "'day' looks like a timestamp": (TABLE.assign(day=["2024-03-01", "2024-03-02"] * 20), {}),
+    "'flow' holds numbers, but also 'broken' in data row 3": (
+        CLEAN.replace("2.25", "broken", 1),
+        {},
+    ),
+    "'flow' holds inf": (CLEAN.replace("2.25", "inf", 1), {}),
+    "1 rows have no 'status'": (CLEAN + "1,open,2,\n", {}),
+    "Expected 4 fields in line 42": (CLEAN + "1,open,2,ok,5\n", {}),
+    "more than one column is named 'flow'": (CLEAN.replace("heat", "Flow"), {}),
+    "needs 4 other rows": (CLEAN.replace("worn", "ok"), {}),
+    "empty": ("\n", {}),
+    "2,001 features are over the limit": (",".join(["status", *map(str, range(2001))]), {}),
+}
+
+
+@pytest.mark.parametrize("message", FAULTS)
+def test_a_fault_is_named(read, message):
+    content, options = FAULTS[message]
+    with pytest.raises(InputError, match=f"t.csv: .*{message}"):
+        read(content, **options)
+
+
+def test_too_many_rows_are_refused(read, monkeypatch):
+    monkeypatch.setattr(reader, "MAX_ROWS", 39)
+    with pytest.raises(InputError, match="limit of 39 rows"):
+        read(CLEAN)
+
+
+def test_a_row_number_is_named_in_a_note(read):
+    [note] = read(TABLE.assign(row=range(40))).attrs["notes"]
+    assert "'row' looks like an id" in note
+
+
+def test_a_hundred_categories_a_constant_and_repeated_rows(read):
+    table = read(pd.concat([TABLE] * 25).assign(site=[f"s{i // 10}" for i in range(1000)], one=1))
+    split, _ = make_split(table, {"split_seed": 0, "max_targets": 50}, 0)
+    assert split.targets.shape == (50, 105)
+
+
+def test_encoding_learns_from_the_training_rows_only(read, tmp_path):
+    table = read(CLEAN)
+    _, _, test = split_rows(table["status"].to_numpy(), 0, 0)
+    settings = {"split_seed": 0, "max_targets": None}
+    _, before = make_split(table, settings, 0)
+    table.loc[test, ["valve", "heat"]] = "stuck", 1e6
+    split, after = make_split(table, settings, 0)
+    assert before == after
+    assert (split.named(split.test).filter(like="valve=") == UNSEEN).all(axis=None)
+
+    train = pd.DataFrame({"n": [1.0, 2, 9], "c": ["b", "b", "a"]})
+    Encoding.learn(train).save(tmp_path / "e.json")
+    filled = Encoding.load(tmp_path / "e.json").apply(
+        pd.DataFrame({"n": [None, 5], "c": [None, " A"]})
+    )
+    assert filled.to_dict("list") == {"n": [2, 5], "c=b": [1, 0], "c=a": [0, 1]}

@@ -1,0 +1,102 @@
+import numpy as np
+import pytest
+from scipy import optimize
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.svm import OneClassSVM
+
+from ocgp import WeightedOneClassSVM
+from ocgp.study import baselines
+from ocgp.study.nu import nu_grid
+from ocgp.study.splits import Split
+from ocgp.weights import FLOOR, WEIGHTINGS
+
+ROWS = np.random.default_rng(0).normal(size=(40, 3))
+
+
+@pytest.mark.parametrize("nu", [1e-9, 0.1, 0.5, 0.9])
+def test_it_solves_the_weighted_dual(nu):
+    model = WeightedOneClassSVM(nu, n_neighbors=8).fit(ROWS)
+    w, kernel = model.weights_, rbf_kernel(ROWS, gamma=1 / 3)
+    alpha = optimize.minimize(
+        lambda a: (a @ kernel @ a, 2 * kernel @ a),
+        w / w.sum(),
+        jac=True,
+        bounds=[(0, min(1, limit)) for limit in w / (nu * w.sum())],
+        constraints={"type": "eq", "fun": lambda a: a.sum() - 1},
+        tol=1e-14,
+        options={"maxiter": 1000},
+    ).x
+    assert model.score_samples(ROWS) / (nu * len(ROWS)) == pytest.approx(kernel @ alpha, abs=1e-3)
+
+
+def test_neighbour_weights_equal_the_obvious_loop():
+    expected = []
+    for x in ROWS:
+        near = ROWS[np.argsort(np.linalg.norm(ROWS - x, axis=1))[1:9]]
+        a = x - near.mean(axis=0)
+        cosines = [a @ (x - n) / np.linalg.norm(a) / np.linalg.norm(x - n) for n in near]
+        expected.append(np.clip(1 - sum(cosines) / 8, FLOOR, 1))
+    assert WeightedOneClassSVM(n_neighbors=8).fit(ROWS).weights_ == pytest.approx(expected)
+
+
+def test_without_weights_it_is_scikit_learns():
+    plain = OneClassSVM(nu=0.3, gamma="auto").fit(ROWS).decision_function(ROWS)
+    assert WeightedOneClassSVM(0.3, weighting="none").fit(ROWS).decision_function(
+        ROWS
+    ) == pytest.approx(plain)
+
+
+@pytest.mark.parametrize("weighting", WEIGHTINGS[:-1])
+def test_a_stray_row_between_two_clusters_gets_little_weight(weighting):
+    X = np.vstack([[0, 3, 0], ROWS * 0.3 + [2, 0, 0], ROWS * 0.3 - [2, 0, 0]])
+    weights = WeightedOneClassSVM(weighting=weighting).fit(X).weights_
+    assert weights[0] <= np.quantile(weights, 0.1) < np.median(weights)
+
+
+@pytest.mark.parametrize("k", [5, 40, 99])
+@pytest.mark.parametrize("weighting", WEIGHTINGS)
+def test_weights_with_copies_and_ties_are_finite_and_ignore_row_order(weighting, k):
+    X = np.vstack([ROWS[:30].round(), np.tile([0.3, 0.1, 0.7], (10, 1))])
+    order = np.random.default_rng(1).permutation(40)
+    model = WeightedOneClassSVM(weighting=weighting, n_neighbors=k)
+    weights = model.fit(X).weights_
+    assert ((weights > 0) & (weights <= 1)).all()
+    assert model.fit(X[order]).weights_ == pytest.approx(weights[order])
+
+
+@pytest.mark.parametrize("nu", [0, 1, np.nan])
+def test_nu_outside_its_range_is_refused(nu):
+    with pytest.raises(ValueError, match="strictly between 0 and 1"):
+        WeightedOneClassSVM(nu).fit(ROWS)
+
+
+def test_table_3s_grids():
+    sizes = [
+        (181, 10_000, 0.0025),
+        (109, 10_000, 0.0025),
+        (105, 100_000, 0.00025),
+        (600, 10_000, None),
+    ]
+    assert [len(nu_grid(*size)) for size in sizes] == [14, 8, 8, 8]
+
+
+def sweep(grids):
+    rng = np.random.default_rng(0)
+    split = Split(
+        np.array(["a", "b", "c"]), rng.normal(size=(109, 3)), 109, ROWS, np.arange(40) < 20
+    )
+    return baselines.sweep_nu(split, rng.uniform(-9, 9, (10_000, 3)), grids, 20, scale=True)
+
+
+def test_a_sweep_records_an_impossible_nu_and_goes_on():
+    points = sweep({"nusvm": [0, 1e-9, 0.021565, 1, 0.02], "ocsvm": [0, 1, 0.5]})
+    assert points["status"].tolist() == ["refused"] * 4 + ["ok"] + ["refused"] * 2 + ["ok"]
+    assert points["accuracy"].notna().tolist() == (points["status"] == "ok").tolist()
+
+
+def test_a_solver_that_hits_its_cap_is_flagged(monkeypatch):
+    monkeypatch.setattr(baselines, "MAX_ITER", 2)
+    with pytest.warns(ConvergenceWarning):
+        assert set(sweep({"nusvm": [0.01], "wocsvm": [0.5]})["status"]) == {"not converged"}
+        assert not WeightedOneClassSVM(max_iter=1).fit(ROWS).converged_

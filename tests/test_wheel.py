@@ -1,0 +1,99 @@
+"""A user's own table, through an installed wheel, in a folder outside the checkout."""
+
+import html
+import os
+import site
+import subprocess
+import sys
+import venv
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ocgp import __version__, load
+from ocgp.study.encoding import Encoding
+from tests.conftest import ROOT
+
+NAMES = ["a'); import os #", "<b>x</b>", "$x_$"]
+CONFIG = """
+datasets: [pump]
+tables:
+  pump: {path: pump.csv, label: status, target: [ok], drop: [serial], n_outliers: 1000}
+"""
+
+
+@pytest.fixture(scope="module")
+def ocgp(tmp_path_factory):
+    """Runs the wheel's command, with its environment off PATH."""
+    folder = tmp_path_factory.mktemp("wheel")
+    build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, ROOT]
+    subprocess.run(build, check=True)  # The wheel is built from the source archive.
+    venv.create(folder / "env")
+    # The dependencies are borrowed from this environment; its editable ocgp is not.
+    [packages] = folder.glob("env/lib/*/site-packages")
+    pip = [
+        sys.executable,
+        "-m",
+        "pip",
+        "--python",
+        folder / "env/bin/python",
+        "install",
+        "--no-deps",
+    ]
+    subprocess.run([*pip, *folder.glob("*.whl")], check=True)
+    (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+
+    def run(*args, cwd=folder):
+        env = os.environ | {"PATH": os.defpath}
+        done = subprocess.run(
+            [folder / "env/bin/ocgp", *args], cwd=cwd, env=env, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr[-5000:]
+        return done.stdout + done.stderr
+
+    return run
+
+
+def test_help_and_version(ocgp):
+    assert ocgp("--version") == f"ocgp {__version__}\n"
+    assert "study" in ocgp("--help") and "Snakemake" in ocgp("study", "--help")
+
+
+def test_the_papers_study_is_in_the_wheel(ocgp, tmp_path):
+    plan = ocgp("study", "--dry-run", cwd=tmp_path)
+    assert "_workflow/data/heart.csv" in plan and str(ROOT / "src") not in plan
+
+
+def test_an_own_table_runs_to_a_report_and_a_model(ocgp, tmp_path):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.uniform(1, 3, (240, 3)), columns=NAMES)
+    table["status"] = ["ok", "OK ", "ok", "worn"] * 60
+    table[NAMES[2]] = table[NAMES[0]] + table[NAMES[1]] + 2 * (table["status"] == "worn")
+    table = table.assign(
+        **{"<i>row</i>": range(240)}, valve=rng.choice(["open", "shut"], 240), serial="s"
+    )
+    table.to_csv(tmp_path / "pump.csv", sep=";", index=False)
+    (tmp_path / "pump.yaml").write_text(CONFIG)
+    printed = ocgp(
+        "study", "--cores", "2", "--configfile", "config/quick.yaml", "pump.yaml", cwd=tmp_path
+    )
+
+    results = tmp_path / "results/quick"
+    page = (results / "report.html").read_text()
+    assert "<b>x" not in page and "<i>row" not in page
+    assert "'<i>row</i>' looks like an id" in printed
+    assert "'<i>row</i>' looks like an id" in html.unescape(page)
+    formula = pd.read_csv(results / "tables/program_axis.csv")["formula"][0].strip()
+    assert formula in html.unescape(page)
+    assert not any(word in page for word in ("Liver", "Breast", "square brackets", "verdict"))
+    assert set(pd.read_csv(results / "tables/fair.csv")["dataset"]) == {"pump"}
+
+    rows = Encoding.load(results / "pump/split-0/encoding.json").apply(table)
+    model = load(results / "pump/split-0/models/seed-0.json")
+    assert (
+        model.votes(rows).any()
+        and not model.votes(
+            Encoding.load(results / "pump/split-0/encoding.json").apply(table.assign(valve="stuck"))
+        ).any()
+    )

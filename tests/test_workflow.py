@@ -1,0 +1,170 @@
+"""The workflow, on a copy of the checkout, with one data set at the quick size."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import time
+
+import pandas as pd
+import pytest
+import yaml
+
+from ocgp import OneClassGP, load
+from ocgp.engine.settings import Reading
+from ocgp.study.verdicts import VERDICTS
+from tests.conftest import ROOT
+from tests.study import QUICK, command, contents, snakemake
+
+SETTINGS = ["--configfile", QUICK, "--config", "datasets=[liver]", "splits=2"]
+POINTS = "results/quick/liver/operating_points.csv"
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    """The folder, and a function that runs Snakemake there on the folder's own sources."""
+    root = tmp_path_factory.mktemp("checkout")
+    for name in ("src", "workflow", "config", "data", "notebooks", "profiles"):
+        shutil.copytree(ROOT / name, root / name)  # With its times, so numba's cache holds.
+    shutil.copy(ROOT / "Snakefile", root)
+
+    def run(*args, **options):
+        return snakemake(root, *SETTINGS, *args, root=root, PYTHONPATH=str(root / "src"), **options)
+
+    run("--cores", "2")
+    return root, run
+
+
+def planned(run, *config):
+    return set(re.findall(r"^(?:local)?rule (\w+):", run(*config, "--dry-run"), re.MULTILINE))
+
+
+def test_the_tables_keep_their_contract(study):
+    results = study[0] / "results/quick"
+    for name, columns in {
+        "splits": "dataset features train_targets outliers test_targets test_others",
+        "operating_points": "dataset method seed setting dr fpr accuracy",
+        "gp_runs": "dataset seed participants seconds",
+        "claims": "id claim paper ours verdict",
+        "fair": "dataset method split auroc balanced_accuracy dr fpr",
+    }.items():
+        assert set(columns.split()) <= set(pd.read_csv(results / f"tables/{name}.csv"))
+    points, claims = (
+        pd.read_csv(results / f"tables/{n}.csv") for n in ("operating_points", "claims")
+    )
+    assert set(points["method"]) == {"gp", "ocsvm", "nusvm", "wocsvm"}
+    assert points["accuracy"].to_numpy() == pytest.approx(
+        (36 * points["dr"] + 50 * (1 - points["fpr"])) / 86
+    )
+    assert claims["id"].is_unique and set(claims["verdict"]) <= set(VERDICTS)
+    participants = pd.read_csv(results / "tables/gp_runs.csv")["participants"]
+    assert len(load(results / "liver/split-0/models/seed-3.json").programs_) == participants[3]
+    assert yaml.safe_load((results / "config.yaml").read_text())["datasets"] == ["liver"]
+    assert "numba==" in (results / "versions.txt").read_text()
+
+
+def test_the_report_is_self_contained_and_describes_this_run(study):
+    page = (study[0] / "results/quick/report.html").read_text()
+    assert len(re.findall('src="data:image/png', page)) == page.count("<img") == 9
+    assert not re.search(r'<script|href="[^#]|import |\bnan\b', re.sub('"data:[^"]*"', "", page))
+    assert set(re.findall('href="#(.*?)"', page)) <= set(re.findall('id="(.*?)"', page))
+    best = pd.read_csv(study[0] / POINTS).query("method == 'gp'")["accuracy"].max()
+    assert f"<td>{best:.1%} <small>[72.1%]" in page
+    assert "4 seeds of 60 blocks" in page and "no diagnosis" in page
+
+
+def test_a_second_run_does_nothing(study):
+    assert "Nothing to be done" in study[1]("--cores", "2")
+
+
+@pytest.mark.parametrize(
+    ("file", "refits"), [("engine/regions.py", True), ("study/report/replication_plots.py", False)]
+)
+def test_an_engine_edit_refits_and_a_plot_edit_does_not(study, file, refits):
+    path = study[0] / "src/ocgp" / file
+    original, times = path.read_bytes(), path.stat()
+    path.write_bytes(original + b"# an edit\n")
+    try:
+        rules = planned(study[1])
+    finally:
+        path.write_bytes(original)
+        os.utime(path, ns=(times.st_atime_ns, times.st_mtime_ns))
+    assert {"draw_figures", "render_report"} <= rules and "fit_svms" not in rules
+    assert ("train_gp" in rules, "compare_fairly" in rules) == (refits, refits)
+
+
+def test_another_fpr_filter_needs_no_refit(study):
+    (study[0] / "filter.yaml").write_text("gp: {max_fpr: 0.05}")
+    rules = planned(study[1], "--configfile", QUICK, "filter.yaml")
+    assert "sweep_votes" in rules and "train_gp" not in rules
+
+
+def test_a_killed_run_on_one_core_in_other_batches_gives_the_same_bytes(study, tmp_path):
+    args = [*SETTINGS, "seeds_per_job=3", "--cores", "1", POINTS]
+    writing = tmp_path / "results/quick/liver/split-0/archives"
+    with subprocess.Popen(
+        command(*args), cwd=tmp_path, start_new_session=True, stderr=subprocess.DEVNULL
+    ) as run:
+        while run.poll() is None and not list(writing.glob("seeds-0-2")):
+            time.sleep(0.01)
+        os.killpg(run.pid, signal.SIGKILL)
+    assert not (writing / "seeds-0-2/seconds.csv").exists()
+    snakemake(tmp_path, *args, "--unlock")
+    snakemake(tmp_path, *args)
+    resumed, whole = (contents(folder / "results/quick") for folder in (tmp_path, study[0]))
+    resumed = {path: data for path, data in resumed.items() if "archives" not in path.parts}
+    assert len(resumed) > 12 and resumed == {path: whole[path] for path in resumed}
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ("seedz: 3", "'seedz'.*Valid keys: .*seeds,"),
+        ("gp: {n_block: 3}", "at gp: .*'n_block'.*n_blocks"),
+        ("datasets: [livre]", "'livre'. Valid choices: breast, liver, heart"),
+        ("{datasets: [t], tables: {t: {path: t.csv, lable: b, target: 1}}}", "'lable'.*label"),
+        (
+            "{datasets: [t], tables: {t: {path: t.csv, label: c, target: 1}}}",
+            "'c'. Valid choices: 'a', 'b'",
+        ),
+        ("{datasets: [t], tables: {t: {path: t.csv, label: b, target: 1}}}", "Valid choices: '2'"),
+    ],
+)
+def test_a_misspelling_is_named_before_any_work(tmp_path, config, message):
+    (tmp_path / "t.csv").write_text("a,b\n1,2\n")
+    (tmp_path / "c.yaml").write_text(config)
+    printed = snakemake(tmp_path, "--cores", "1", "--configfile", "c.yaml", fails=True)
+    assert re.search(message, printed) and "Traceback" not in printed
+    assert not (tmp_path / "results").exists()
+
+
+def test_a_failed_download_stops_the_run_and_keeps_nothing(tmp_path, server):
+    server.reply = 502, b"", 0
+    args = ["results/liver/table.parquet", "--config", "source=uci", f"uci_url={server.url}"]
+    assert re.search("bupa.data.*502", snakemake(tmp_path, "--cores", "1", *args, fails=True))
+    assert not (tmp_path / args[0]).exists()
+
+
+def test_config_schema_and_estimator_agree():
+    config = yaml.safe_load((ROOT / "config/config.yaml").read_text())
+    schema = yaml.safe_load((ROOT / "workflow/schemas/config.schema.yaml").read_text())
+    assert config["gp"].items() <= OneClassGP().get_params().items()
+    assert schema["$defs"]["gp"]["properties"]["reading"]["items"]["enum"] == list(Reading._fields)
+    manual = (ROOT / "config/README.md").read_text()
+    keys = [*schema["properties"], *schema["$defs"]["table"]["properties"]]
+    assert [key for key in keys if f"`{key}" not in manual] == []
+
+
+def test_every_job_has_resources_on_slurm():
+    profile = yaml.safe_load((ROOT / "profiles/slurm/config.yaml").read_text())["set-resources"]
+    rules = "".join(path.read_text() for path in (ROOT / "workflow/rules").glob("*.smk"))
+    names = {
+        *re.findall(r"^rule (\w+):", rules, re.MULTILINE),
+        "fetch_breast",
+        "fetch_liver",
+        "fetch_heart",
+    }
+    assert {name: set(given) for name, given in profile.items()} == {
+        n: {"runtime", "mem_mb"} for n in names
+    }
