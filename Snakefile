@@ -1,4 +1,4 @@
-"""The whole study: `snakemake --cores N`. Its settings are explained in config/README.md."""
+# The whole study: `snakemake --cores N`. Its settings are explained in config/README.md.
 
 from pathlib import Path
 
@@ -17,6 +17,7 @@ include: "workflow/rules/data.smk"
 include: "workflow/rules/replication.smk"
 include: "workflow/rules/evidence.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/adbench.smk"
 
 
 rule all:
@@ -28,3 +29,8 @@ rule all:
 rule replication:
     input:
         "<results>/replication.html",
+
+
+rule adbench:
+    input:
+        "<results>/adbench/report.html",

@@ -41,7 +41,7 @@ controls:
   shuffles: 200
   degenerate_seeds: 20
   curve_fractions: [0.006, 0.03, 0.15, 1]
-  curve_splits: 8
+  curve_seeds: 8
   planted_problems: 32
 
 fair:
@@ -54,8 +54,14 @@ noise:
   repeats: 20
 
 ablations:
-  splits: 5
+  seeds: 6
   planted_problems: 8
+
+adbench_dir: null
+adbench:
+  url: https://raw.githubusercontent.com/Minqi824/ADBench/3dac8221081e190f157d78e93bfa8867f90d0965/adbench/datasets/Classical/
+  seeds: 3
+  sets: all
 
 variants:
   box:

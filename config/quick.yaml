@@ -9,10 +9,10 @@ paper:
   breast: {n_outliers: 1000, nu_step: 0.1}
   liver: {n_outliers: 1000, nu_step: 0.06}
   heart: {n_outliers: 2000, nu_step: 0.03}
-controls: {shuffles: 20, degenerate_seeds: 2, curve_fractions: [0.2, 1], curve_splits: 2, planted_problems: 3}
+controls: {shuffles: 20, degenerate_seeds: 2, curve_fractions: [0.2, 1], curve_seeds: 2, planted_problems: 3}
 fair: {splits: 2, relabelled: [liver_drinks]}
 noise: {repeats: 2}
-ablations: {splits: 2, planted_problems: 2}
+ablations: {seeds: 2, planted_problems: 2}
 variants: # null leaves one out
   global_threshold: null
   single_objective: null

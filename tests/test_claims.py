@@ -36,7 +36,7 @@ def test_the_expected_best_is_the_mean_over_all_subsets(n):
 
 def test_overlapping_splits_widen_the_t_interval():
     values = pd.Series(np.random.default_rng(0).normal(0.3, 1, 21))
-    plain, corrected = stats.estimate(values, "planted"), stats.estimate(values, "liver")
+    plain, corrected = stats.estimate(values, False), stats.estimate(values, True)
     test = scipy_stats.ttest_1samp(values, 0)
     assert plain[1:] == pytest.approx((*test.confidence_interval(), test.pvalue))
     assert (corrected.high - corrected.low) / (plain.high - plain.low) == pytest.approx(8**0.5)

@@ -13,10 +13,17 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from ocgp import WeightedOneClassSVM
-from tests.conftest import small_gp
+from tests.conftest import small_detector, small_gp
 
-ESTIMATORS = [small_gp(), WeightedOneClassSVM()]
+ESTIMATORS = [small_gp(), small_detector(), WeightedOneClassSVM()]
 CHANGES = {
+    "FormulaDetector": {
+        "false_alarm_rate": 0.2,
+        "random_state": 1,
+        "n_formulas": 5,
+        "n_centres": 9,
+        "n_rounds": 0,
+    },
     "OneClassGP": {
         "n_blocks": 5,
         "n_archives": 2,
@@ -46,7 +53,7 @@ CHANGES = {
         "max_iter": 2,
     },
 }
-NOT_IN_THE_SCORES = {"verbose"}  # tested where it shows
+NOT_IN_THE_SCORES = {"verbose", "n_jobs"}  # tested where they show
 
 
 @pytest.fixture(params=ESTIMATORS, ids=lambda model: type(model).__name__)

@@ -11,9 +11,9 @@ from sklearn.exceptions import NotFittedError
 
 from ocgp import load
 from ocgp.storage import checksum
-from tests.conftest import ROOT, exported, python, small_gp
+from tests.conftest import ROOT, exported, python, small_detector, small_gp
 
-MAKERS = {"gp": small_gp}
+MAKERS = {"gp": small_gp, "detector": small_detector}
 NAMES = ["a'); import os #", '<b>x</b>\n"""', "$x_$", "zero\\"]
 ROWS = pd.DataFrame(np.random.default_rng(0).uniform(1, 3, (200, 4)), columns=NAMES)
 ROWS[NAMES[3]] = ROWS[NAMES[0]] / ROWS[NAMES[1]]
@@ -65,7 +65,7 @@ def test_the_export_gives_the_models_scores_and_keeps_names_as_text(saved):
     assert module["FEATURES"] == NAMES and "os" not in module
     for rows in (PROBES, PROBES.to_numpy(), PROBES[NAMES[::-1]]):
         np.testing.assert_allclose(
-            module["score_samples"](rows), model.score_samples(PROBES), rtol=1e-12
+            module["score_samples"](rows), model.score_samples(PROBES), rtol=1e-12, atol=1e-12
         )
     np.testing.assert_array_equal(module["predict"](PROBES), model.predict(PROBES))
     with pytest.raises(ValueError, match="finite"):

@@ -160,7 +160,7 @@ def test_every_job_has_resources_on_slurm():
     profile = yaml.safe_load((ROOT / "profiles/slurm/config.yaml").read_text())["set-resources"]
     rules = "".join(path.read_text() for path in (ROOT / "workflow/rules").glob("*.smk"))
     names = {
-        *re.findall(r"^rule (\w+):", rules, re.MULTILINE),
+        *re.findall(r"^(?:use rule \w+ as|rule) (\w+)", rules, re.MULTILINE),
         "fetch_breast",
         "fetch_liver",
         "fetch_heart",

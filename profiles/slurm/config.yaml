@@ -35,3 +35,11 @@ set-resources:
   draw_figures: {runtime: 10, mem_mb: 1000}
   render_report: {runtime: 10, mem_mb: 1000}
   docs: *small
+  compile_detector: *small
+  fit_detector: *table
+  fetch_adbench: *small
+  score_adbench: {runtime: 30, mem_mb: 2000}
+  collect_adbench: *small
+  save_adbench_record: *small
+  render_adbench: *small
+  adbench_docs: *small

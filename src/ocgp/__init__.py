@@ -4,15 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ocgp.formulas.detector import FormulaDetector
     from ocgp.gp import OneClassGP
     from ocgp.outliers import sample_outliers
     from ocgp.storage import load
     from ocgp.svm import WeightedOneClassSVM
 
 __version__ = "0.1.0"
-__all__ = ["OneClassGP", "WeightedOneClassSVM", "load", "sample_outliers"]
+__all__ = ["FormulaDetector", "OneClassGP", "WeightedOneClassSVM", "load", "sample_outliers"]
 
 _HOMES = {
+    "FormulaDetector": "formulas.detector",
     "OneClassGP": "gp",
     "WeightedOneClassSVM": "svm",
     "load": "storage",

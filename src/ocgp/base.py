@@ -35,6 +35,8 @@ class Detector(OutlierMixin, BaseEstimator):
         return np.where(self.decision_function(X) >= 0, 1, -1)
 
     def _training_rows(self, X: ArrayLike, min_rows: int = 2) -> np.ndarray:
+        # A fit that fails must not leave the old model beside the new features.
+        self.__dict__.pop("offset_", None)
         rows = self._validated(X, dtype=np.float64, order="C", ensure_min_samples=min_rows)
         low, high = rows.min(axis=0), rows.max(axis=0)
         if (low == high).all():
@@ -56,6 +58,9 @@ class Detector(OutlierMixin, BaseEstimator):
             if "NAType" in str(error):
                 raise ValueError("X has missing values (pd.NA). Fill them first.") from None
             raise
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "offset_")
 
     def _names(self) -> list[str]:
         if hasattr(self, "feature_names_in_"):

@@ -1,8 +1,8 @@
 """The table that `explain` returns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,34 +12,29 @@ from ocgp.base import check_number
 CELLS = 2**20  # formulas times rows held at once
 
 
-def explanation(
-    labels: Any,
-    X: np.ndarray,
-    formulas: Sequence[str],
-    bands: np.ndarray,
-    judge: Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]],
-    top: int,
-) -> pd.DataFrame:
-    """For each row, the `top` formulas outside their band that weigh most against it.
+class Evidence(NamedTuple):
+    """Arrays that broadcast to a line for each row and a column for each formula."""
 
-    `judge` gives the values and weights for some rows, with a column for each formula.
-    """
+    formula: np.ndarray
+    value: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    weight: np.ndarray
+
+
+def explanation(
+    given: Any, X: np.ndarray, judge: Callable[[np.ndarray], Evidence], n_formulas: int, top: int
+) -> pd.DataFrame:
+    """For each row, the `top` formulas outside their band that weigh most against it."""
     check_number("top", top, Integral, 1)
-    index = labels.index if isinstance(labels, pd.DataFrame) else pd.RangeIndex(len(X))
-    texts, step, parts = np.array(formulas, dtype=object), max(1, CELLS // len(formulas)), []
+    labels = given.index if isinstance(given, pd.DataFrame) else pd.RangeIndex(len(X))
+    step, parts = max(1, CELLS // n_formulas), []
     for start in range(0, len(X), step):
-        values, weights = judge(X[start : start + step])
-        inside = (values >= bands[:, 0]) & (values <= bands[:, 1])
-        order = np.argsort(np.where(inside, np.inf, -weights), axis=1, kind="stable")[:, :top]
+        found = Evidence(*np.broadcast_arrays(*judge(X[start : start + step])))
+        inside = (found.value >= found.low) & (found.value <= found.high)
+        order = np.argsort(np.where(inside, np.inf, -found.weight), axis=1, kind="stable")[:, :top]
         row, place = np.nonzero(~np.take_along_axis(inside, order, axis=1))
-        which = order[row, place]
-        part = {
-            "row": index.to_flat_index()[start + row],
-            "formula": texts[which],
-            "value": values[row, which].astype(float),
-            "low": bands[which, 0].astype(float),
-            "high": bands[which, 1].astype(float),
-            "weight": weights[row, which],
-        }
-        parts.append(pd.DataFrame(part))
-    return pd.concat(parts, ignore_index=True)
+        columns = {name: array[row, order[row, place]] for name, array in found._asdict().items()}
+        parts.append(pd.DataFrame({"row": labels.to_flat_index()[start + row], **columns}))
+    table = pd.concat(parts, ignore_index=True)
+    return table.astype({"formula": "str", "value": float, "low": float, "high": float})

@@ -8,13 +8,13 @@ import numpy as np
 from ocgp.programs import Program, render
 
 
-def header(title: str, names: Sequence[str], by_name: bool, dtype: str) -> str:
+def header(title: str, names: Sequence[str], by_name: bool, dtype: str, imports: str = "") -> str:
     """The start of a module, up to its function `columns`. Names appear only as string literals."""
     select = '    X = X[FEATURES] if hasattr(X, "columns") else X\n' if by_name else ""
     return f'''"""{title}"""
 
 import numpy as np
-
+{imports}
 FEATURES = {pformat(list(names), compact=True)}
 
 

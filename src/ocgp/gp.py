@@ -19,7 +19,7 @@ from ocgp.engine.evolve import evolve
 from ocgp.engine.membership import NARROW_WIDTHS, WIDTHS
 from ocgp.engine.program import MAX_REGISTERS, decode, encode
 from ocgp.engine.settings import Reading, Settings
-from ocgp.explanation import explanation
+from ocgp.explanation import Evidence, explanation
 from ocgp.export import gp_source
 from ocgp.outliers import sample_outliers
 from ocgp.programs import SYMBOLS, Program, render
@@ -104,8 +104,6 @@ class OneClassGP(Detector):
     def fit(self, X: ArrayLike, y: object = None, outliers: ArrayLike | None = None) -> Self:
         """Learn from the targets X, against ready-made or fresh outliers. `y` is ignored."""
         settings = self._settings()
-        # An interrupted fit must not leave the old programs beside the new features.
-        vars(self).pop("offset_", None)
         X = self._training_rows(X)
         # Separate streams: evolution is the same whether or not the outliers are drawn here.
         outlier_seed, evolution_seed = np.random.default_rng(self.random_state).integers(
@@ -189,17 +187,17 @@ class OneClassGP(Detector):
         """
         rows = self._rows(X)
         codes = [program.code for program in self.programs_]
-        weights = [1.0] * rows.shape[1] + [program.dr for program in self.programs_]
+        formulas = np.array(self._names() + [p.formula for p in self.programs_], dtype=object)
+        weights = np.array([1.0] * rows.shape[1] + [program.dr for program in self.programs_])
+        low, high = np.vstack([self._fence, self._bands()]).T
 
-        def judge(chunk: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            with np.errstate(over="ignore"):
-                values = np.hstack(
-                    [chunk.astype(np.float32), vote.outputs(codes, self._n_registers, chunk).T]
-                )
-            return values, np.broadcast_to(weights, values.shape)
+        @np.errstate(over="ignore")
+        def judge(chunk: np.ndarray) -> Evidence:
+            outputs = vote.outputs(codes, self._n_registers, chunk)
+            values = np.hstack([chunk.astype(np.float32), outputs.T])
+            return Evidence(formulas, values, low, high, weights)
 
-        formulas = self._names() + [program.formula for program in self.programs_]
-        return explanation(X, rows, formulas, np.vstack([self._fence, self._bands()]), judge, top)
+        return explanation(X, rows, judge, len(formulas), top)
 
     def to_python(self) -> str:
         """Source text that needs only NumPy, and defines `score_samples(X)` and `predict(X)`."""
@@ -220,7 +218,7 @@ class OneClassGP(Detector):
     def _bands(self) -> np.ndarray:
         return np.array([(p.low, p.high) for p in self.programs_], np.float32).reshape(-1, 2)
 
-    def _program(self, code: Sequence[int], *fit: float) -> Program:
+    def _program(self, code: Sequence[int], *fit: Any) -> Program:
         code = tuple(map(int, code))
         formula = "; ".join(render(code, self._n_registers, self._names(), source=False))
         mean, deviation, low, high, dr, fpr = map(float, fit)

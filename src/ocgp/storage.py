@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 import ocgp
 
 VERSION = 1
-ESTIMATORS = ("OneClassGP",)
+ESTIMATORS = ("OneClassGP", "FormulaDetector")
 
 
 def checksum(content: Any) -> str:

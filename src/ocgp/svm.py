@@ -31,6 +31,9 @@ class WeightedOneClassSVM(Detector):
     svm_ : the fitted `sklearn.svm.OneClassSVM`.
     """
 
+    weights_: np.ndarray
+    svm_: OneClassSVM
+
     def __init__(
         self,
         nu: float = 0.5,

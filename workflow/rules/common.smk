@@ -28,6 +28,7 @@ SETTINGS["planted"] = {
 SPLIT = "<results>/{dataset}/split-{split}"
 SPLIT_LOG = "<results>/logs/{dataset}/split-{split}"
 COMPILED = "<results>/logs/engine.compiled"
+COMPILED_DETECTOR = "<results>/logs/detector.compiled"
 ENVIRONMENT = "ocgp"  # from environment.yml; used only under `--sdm conda`
 
 
@@ -89,4 +90,5 @@ def page_tables(wildcards):
         names += ["fair"]
     if wildcards.page == "report" and PAPER:
         names += ["claims", "controls", "learning", "variants", "noise", "shapes"]
-    return list(tables(*names).values())
+    explained = [f"<results>/{name}/explained.csv" for name in OWN if wildcards.page == "report"]
+    return [*tables(*names).values(), *explained]

@@ -11,11 +11,11 @@ for name in config["paper"]:
         log:
             f"<results>/logs/{name}/fetch.log",
         localrule: True  # A cluster's nodes may have no network.
+        conda:
+            ENVIRONMENT
         params:
             source=SOURCES[name],
             url=config["uci_url"] if config["source"] == "uci" else None,
-        conda:
-            ENVIRONMENT
         script:
             "../scripts/fetch.py"
 
@@ -30,10 +30,10 @@ rule read_table:
         "<results>/logs/{own}/read_table.log",
     wildcard_constraints:
         own="|".join(OWN) or "(?!)",
-    params:
-        spec=lambda w: config["tables"][w.own],
     conda:
         ENVIRONMENT
+    params:
+        spec=lambda w: config["tables"][w.own],
     script:
         "../scripts/read_table.py"
 
@@ -47,10 +47,10 @@ rule split:
         encoding=f"{SPLIT}/encoding.json",
     log:
         f"{SPLIT_LOG}/split.log",
-    params:
-        settings=lambda w: only(w.dataset, "split_seed", "max_targets"),
     conda:
         ENVIRONMENT
+    params:
+        settings=lambda w: only(w.dataset, "split_seed", "max_targets"),
     script:
         "../scripts/split.py"
 
@@ -63,9 +63,9 @@ rule sample_outliers:
         f"{SPLIT}/outliers.npy",
     log:
         f"{SPLIT_LOG}/sample_outliers.log",
-    params:
-        settings=lambda w: only(w.dataset, "split_seed", "n_outliers"),
     conda:
         ENVIRONMENT
+    params:
+        settings=lambda w: only(w.dataset, "split_seed", "n_outliers"),
     script:
         "../scripts/sample_outliers.py"

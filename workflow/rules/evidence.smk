@@ -7,11 +7,11 @@ rule run_controls:
         "<results>/{dataset}/controls.csv",
     log:
         "<results>/logs/{dataset}/run_controls.log",
+    conda:
+        ENVIRONMENT
     params:
         gp=lambda w: SETTINGS[w.dataset]["gp"],
         shuffles=config["controls"]["shuffles"],
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/run_controls.py"
 
@@ -26,11 +26,11 @@ rule try_few_outliers:
         **tables("few_outliers"),
     log:
         "<results>/logs/heart/try_few_outliers.log",
+    conda:
+        ENVIRONMENT
     params:
         gp=SETTINGS["heart"]["gp"],
         seeds=config["controls"]["degenerate_seeds"],
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/try_few_outliers.py"
 
@@ -45,34 +45,65 @@ rule trace_learning:
     log:
         "<results>/logs/trace_learning.log",
     priority: 1  # the longest job
+    conda:
+        ENVIRONMENT
     params:
         settings=trial_settings(),
         fractions=config["controls"]["curve_fractions"],
-        splits=config["controls"]["curve_splits"],
+        seeds=config["controls"]["curve_seeds"],
         planted=config["controls"]["planted_problems"],
+    script:
+        "../scripts/trace_learning.py"
+
+
+rule compile_detector:
+    input:
+        code("compile_detector"),
+    output:
+        touch(COMPILED_DETECTOR),
+    log:
+        "<results>/logs/compile_detector.log",
+    priority: 2
     conda:
         ENVIRONMENT
     script:
-        "../scripts/trace_learning.py"
+        "../scripts/compile_detector.py"
+
+
+rule fit_detector:
+    input:
+        code("fit_detector"),
+        ancient(COMPILED_DETECTOR),
+        split="<results>/{dataset}/split-0/split.npz",
+    output:
+        model="<results>/{dataset}/detector.json",
+        explained="<results>/{dataset}/explained.csv",
+    log:
+        "<results>/logs/{dataset}/fit_detector.log",
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/fit_detector.py"
 
 
 rule compare_fairly:
     input:
         code("compare_fairly"),
         ancient(COMPILED),
+        ancient(COMPILED_DETECTOR),
         table=lambda w: f"<results>/{parent(w)}/table.parquet",
     output:
         "<results>/{problem}/fair/splits-{batch}.csv",
     log:
         "<results>/logs/{problem}/compare_fairly-{batch}.log",
+    conda:
+        ENVIRONMENT
     params:
         settings=lambda w: only(
             parent(w), "gp", "n_outliers", "nu_step", "split_seed", "max_targets"
         ),
         relabelled=lambda w: w.problem in RELABELLED,
         k=config["svm"]["n_neighbors"],
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/compare_fairly.py"
 
@@ -86,12 +117,12 @@ rule run_variant:
         "<results>/variants/{variant}.csv",
     log:
         "<results>/logs/variants/{variant}.log",
+    conda:
+        ENVIRONMENT
     params:
         variant=lambda w: {k: v for k, v in VARIANTS[w.variant].items() if k != "label"},
         settings=trial_settings(),
         size=config["ablations"],
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/run_variant.py"
 
@@ -105,12 +136,12 @@ rule compare_weightings:
     log:
         "<results>/logs/compare_weightings.log",
     priority: 1
+    conda:
+        ENVIRONMENT
     params:
         settings={"split_seed": config["split_seed"], "max_targets": None},
         noise=config["noise"],
         k=config["svm"]["n_neighbors"],
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/compare_weightings.py"
 

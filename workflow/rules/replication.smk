@@ -22,10 +22,10 @@ rule train_gp:
         directory(f"{SPLIT}/archives/seeds-{{batch}}"),
     log:
         f"{SPLIT_LOG}/train_gp-{{batch}}.log",
-    params:
-        gp=evolution,
     conda:
         ENVIRONMENT
+    params:
+        gp=evolution,
     script:
         "../scripts/train_gp.py"
 
@@ -45,10 +45,10 @@ rule sweep_votes:
         axis=f"{SPLIT}/program_axis.csv",
     log:
         f"{SPLIT_LOG}/sweep_votes.log",
-    params:
-        max_fpr=config["gp"]["max_fpr"],
     conda:
         ENVIRONMENT
+    params:
+        max_fpr=config["gp"]["max_fpr"],
     script:
         "../scripts/sweep_votes.py"
 
@@ -64,11 +64,11 @@ rule fit_svms:
         f"{SPLIT_LOG}/fit_svms-{{features}}.log",
     wildcard_constraints:
         features="scaled|raw",
+    conda:
+        ENVIRONMENT
     params:
         svm=config["svm"],
         nu_step=lambda w: SETTINGS[w.dataset]["nu_step"],
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/fit_svms.py"
 

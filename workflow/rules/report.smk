@@ -21,11 +21,11 @@ rule save_record:
         paper="<results>/tables/paper.csv",
     log:
         "<results>/logs/save_record.log",
+    conda:
+        ENVIRONMENT
     params:
         config=config,
         versions=versions(),
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/save_record.py"
 

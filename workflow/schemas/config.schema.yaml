@@ -36,7 +36,7 @@ properties:
       shuffles: {$ref: "#/$defs/count"}
       degenerate_seeds: {$ref: "#/$defs/count"}
       curve_fractions: {type: array, items: {type: number, exclusiveMinimum: 0}, minItems: 2}
-      curve_splits: {$ref: "#/$defs/several"}
+      curve_seeds: {$ref: "#/$defs/several"}
       planted_problems: {$ref: "#/$defs/several"}
   fair:
     type: object
@@ -54,11 +54,20 @@ properties:
     properties:
       levels: {type: array, items: {type: number, minimum: 0, maximum: 0.3}, minItems: 1, uniqueItems: true}
       repeats: {$ref: "#/$defs/several"}
+  adbench_dir: {type: [string, "null"]}
+  adbench:
+    type: object
+    additionalProperties: false
+    properties:
+      url: {type: string}
+      seeds: {$ref: "#/$defs/count"}
+      sets:
+        anyOf: [{const: all}, {type: array, items: {type: string}, minItems: 1, uniqueItems: true}]
   ablations:
     type: object
     additionalProperties: false
     properties:
-      splits: {$ref: "#/$defs/several"}
+      seeds: {$ref: "#/$defs/several"}
       planted_problems: {$ref: "#/$defs/several"}
   variants:
     type: object

@@ -5,7 +5,7 @@ from ocgp.study.trials import learning_curves, problems
 with logged(snakemake.log[0]):
     params = snakemake.params
     cases = problems(
-        by_dataset(snakemake.input.tables), params.settings, params.splits, params.planted
+        by_dataset(snakemake.input.tables), params.settings, params.seeds, params.planted
     )
     learning_curves(params.fractions, cases, params.settings).to_csv(
         snakemake.output[0], index=False

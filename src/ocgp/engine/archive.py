@@ -56,7 +56,7 @@ def assess_on_block(
             if band.hits == 0:
                 continue
         else:
-            region = best_region(state.axis, out, n_targets, n_rows, np.bool_(False))  # ii
+            region = best_region(state.axis, out, n_targets, n_rows, False)  # ii
             if region.stop == 0:
                 continue
             fit["mean"], fit["deviation"] = region.mean, np.sqrt(region.variance)

@@ -74,7 +74,7 @@ def heapsort(values: np.ndarray) -> None:
         sift_down(values, root)
     for end in range(len(values) - 1, 0, -1):
         values[0], values[end] = values[end], values[0]
-        sift_down(values[:end], np.int64(0))
+        sift_down(values[:end], 0)
 
 
 @kernel

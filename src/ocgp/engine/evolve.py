@@ -37,7 +37,7 @@ def run_block(rng: np.random.Generator, state: State, settings: Settings) -> Non
     t = pick[0]
     select(rng, outliers.history, state.wheels, pick, uniform)
     o = pick[0]
-    n_targets = load_partition(targets, t, block, np.int64(0))
+    n_targets = load_partition(targets, t, block, 0)
     n_outliers = load_partition(outliers, o, block, n_targets)
     covered = state.archives.covered[targets.bounds[t] : targets.bounds[t + 1]]
     rows = slice(outliers.bounds[o], outliers.bounds[o + 1])
@@ -48,7 +48,7 @@ def run_block(rng: np.random.Generator, state: State, settings: Settings) -> Non
     n_subsets = max(1, int(np.ceil(settings.max_subsets * error)))
 
     # (b) Level 2: all the targets, filled up with outliers, which make at least half a subset.
-    load_partition(targets, t, subset, np.int64(0))
+    load_partition(targets, t, subset, 0)
     n_sampled = max(settings.subset_size - n_targets, settings.subset_size // 2)
     sampled = state.sampled[: min(n_sampled, n_outliers)]
     for _ in range(n_subsets):

@@ -11,7 +11,7 @@ from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# No fastmath: it would compile the NaN guards away. Without numba's runtime (`_nrt`) a kernel
+# No general fastmath: it would compile the NaN guards away. Without numba's runtime (`_nrt`) a kernel
 # counts no references, and one that allocates fails to compile.
 OPTIONS: dict[str, Any] = {
     "nogil": True,
@@ -26,6 +26,11 @@ DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in SOURCES)).hexdige
 def kernel(function: Function) -> Function:
     """Compile a function wherever other kernels call it. Called from Python it stays Python."""
     return register_jitable(**OPTIONS)(function)
+
+
+def summing_kernel(function: Function) -> Function:
+    """A kernel whose sum may be taken in any order, so that it vectorises."""
+    return register_jitable(**OPTIONS, fastmath={"reassoc"})(function)
 
 
 def entry(function: Function) -> Function:

@@ -34,7 +34,7 @@ def count_within(values: np.ndarray, low: np.float32, high: np.float32) -> int:
     count = np.int32(0)
     for i in range(len(values)):
         count = np.int32(count + ((values[i] >= low) & (values[i] <= high)))
-    return np.int64(count)
+    return np.int64(count)  # type: ignore[return-value]
 
 
 @kernel

@@ -51,7 +51,7 @@ def separation(axis: Axis, start: int, stop: int, mean: float, variance: float) 
             spread = max(axis.sums[g, 2] / count - shift * shift, 0.0)
             smallest = min(smallest, csd(mean, variance, axis.sample[g] + shift, spread))
     # Rounded, so that equal separations tie in whatever order their sums were taken.
-    return np.float64(np.float32(min(smallest, LARGEST))) if smallest < np.inf else 0.0
+    return np.float64(np.float32(min(smallest, np.float64(LARGEST)))) if smallest < np.inf else 0.0
 
 
 @kernel

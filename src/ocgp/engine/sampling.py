@@ -46,7 +46,7 @@ def spin(wheel: np.ndarray, point: float) -> int:
         half = n >> np.uint64(1)
         low += half * np.uint64(wheel[low + half - np.uint64(1)] <= point)
         n -= half
-    return np.int64(low)
+    return np.int64(low)  # type: ignore[return-value]
 
 
 @kernel

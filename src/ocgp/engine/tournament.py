@@ -39,7 +39,7 @@ def assess(state: State, k: int, n_targets: int, n_rows: int, reading: Reading) 
         contest.objectives[QUALITY, k] = false_positives
         borders[:] = False
     else:
-        region = best_region(axis, out, n_targets, n_rows, np.bool_(True))
+        region = best_region(axis, out, n_targets, n_rows, True)
         low, high = axis.targets[region.start], axis.targets[region.stop - 1]
         count = region.stop - region.start
         contest.objectives[QUALITY, k] = -region.csd
@@ -76,7 +76,7 @@ def tournament(
         if objectives[COUNT, k] == 0:  # Claiming nothing would otherwise win on overlap.
             objectives[OVERLAP, k] = objectives[QUALITY, k] = objectives[SIZE, k] = np.inf
 
-    pareto_rank(objectives, np.int64(TOURNAMENT_SIZE), contest.rank)  # iv
+    pareto_rank(objectives, TOURNAMENT_SIZE, contest.rank)  # iv
     for k in range(TOURNAMENT_SIZE):
         contest.priority[k] = objectives[COUNT, k] if reading.single_objective else contest.rank[k]
     take_lowest(contest.priority[:TOURNAMENT_SIZE], order[:TOURNAMENT_SIZE])

@@ -27,7 +27,7 @@ def expected_best(accuracies: np.ndarray, n_looks: int) -> float:
 
 
 def best_by_looks(accepted: np.ndarray, labelings: Iterable[np.ndarray]) -> pd.DataFrame:
-    counts = sorted({*(n for n in 2 ** np.arange(14) if n < len(accepted)), len(accepted)})
+    counts = sorted({min(2**power, len(accepted)) for power in range(20)})
     best = [
         [expected_best(accuracies, n) for n in counts]
         for accuracies in ((accepted == labels).mean(axis=1) for labels in labelings)

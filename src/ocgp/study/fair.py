@@ -1,7 +1,7 @@
 """The fair comparison: one model for each method and split, chosen without test labels."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ from sklearn.ensemble import IsolationForest
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import StandardScaler
 
+from ocgp.formulas.detector import FormulaDetector
 from ocgp.gp import OneClassGP
 from ocgp.study.baselines import converged, fit_svm, middle_nu
 from ocgp.study.job import log
@@ -19,12 +20,22 @@ REJECTED = 0.1  # the share of targets that a method with such a setting is told
 NEIGHBOURS = 5
 
 
+class NeighbourDistance:
+    """Scores a row by minus its mean distance to the nearest training rows."""
+
+    def fit(self, X: np.ndarray) -> Self:
+        self.index = NearestNeighbors(n_neighbors=NEIGHBOURS).fit(X)
+        return self
+
+    def score_samples(self, X: np.ndarray | None) -> np.ndarray:
+        """For None, the training rows' own scores, with none as its own neighbour."""
+        return -self.index.kneighbors(X)[0].mean(axis=1)
+
+
 def knn_decisions(train: np.ndarray, test: np.ndarray) -> np.ndarray:
-    """The mean distance to the nearest training rows, against the training rows' own."""
-    scaler = StandardScaler().fit(train)
-    index = NearestNeighbors(n_neighbors=NEIGHBOURS).fit(scaler.transform(train))
-    threshold = np.quantile(index.kneighbors()[0].mean(axis=1), 1 - REJECTED)
-    return threshold - index.kneighbors(scaler.transform(test))[0].mean(axis=1)
+    scale = StandardScaler().fit(train).transform
+    model = NeighbourDistance().fit(scale(train))
+    return model.score_samples(scale(test)) - np.quantile(model.score_samples(None), REJECTED)
 
 
 def decisions(
@@ -41,6 +52,8 @@ def decisions(
     forest = IsolationForest(contamination=REJECTED, random_state=number).fit(split.train)
     yield "iforest", forest.decision_function(split.test), True
     yield "knn", knn_decisions(split.train, split.test), True
+    detector = FormulaDetector(REJECTED, number).fit(split.train)
+    yield "formula", detector.decision_function(split.test), True
 
 
 def compare(

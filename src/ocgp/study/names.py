@@ -15,6 +15,11 @@ METHODS = {
     "wocsvm": "Weighted SVM",
     "iforest": "Isolation Forest",
     "knn": "Nearest neighbours",
+    "lof": "LOF",
+    "formula": "FormulaDetector (ours)",
+    "formula_small": "Ours, 20 formulas and 32 centres",
+    "formula_unevolved": "Ours, without evolution",
+    "formula_none": "Ours, without formulas",
 }
 WEIGHTINGS = {
     "none": "No weights",

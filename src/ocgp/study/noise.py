@@ -9,10 +9,10 @@ from sklearn.preprocessing import MinMaxScaler
 
 from ocgp.study.metrics import quality
 from ocgp.study.splits import make_split, split_rows, stream
+from ocgp.study.stats import SHAPES
 from ocgp.svm import WeightedOneClassSVM
 from ocgp.weights import WEIGHTINGS
 
-SHAPES = ("blob", "ring", "banana")
 NU, SHAPE_GAMMA = 0.1, 2.0
 N_TRAIN, N_TEST, BOX = 200, 500, 2.5  # Noise and other rows are uniform from -BOX to BOX.
 DRAWN_NOISE, GRID = 0.1, 50

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import special
 
 OVERLAP = 1 / 3  # test rows over training rows, in a 75/25 split
-INDEPENDENT = ("planted", "blob", "ring", "banana")  # Each repeat of these draws fresh rows.
+SHAPES = ("blob", "ring", "banana")  # Each of their splits is fresh rows, so none overlap.
 
 
 class Estimate(NamedTuple):
@@ -22,10 +22,10 @@ def t_quantile(n: int) -> float:
     return float(special.stdtrit(n - 1, 0.975))
 
 
-def estimate(values: pd.Series, dataset: str) -> Estimate:
-    """The mean and its 95% interval, by Nadeau and Bengio's corrected resampled t."""
+def estimate(values: pd.Series, overlapping: bool) -> Estimate:
+    """The mean and its 95% interval, by a t that takes Nadeau and Bengio's overlap correction."""
     n, mean = len(values), float(values.mean())
-    error = float(values.std()) * np.sqrt(1 / n + OVERLAP * (dataset not in INDEPENDENT))
+    error = float(values.std()) * np.sqrt(1 / n + OVERLAP * overlapping)
     p = 2 * special.stdtr(n - 1, -abs(mean) / error) if error > 0 else float(mean == 0)
     return Estimate(mean, mean - t_quantile(n) * error, mean + t_quantile(n) * error, float(p))
 
@@ -37,12 +37,13 @@ def holm(p_values: pd.Series) -> pd.Series:
 
 def estimates(runs: pd.DataFrame, by: str, measure: str, against: object = "") -> pd.DataFrame:
     """An estimate for each data set and value of `by`; with `against`, of the paired difference."""
-    rows = []
+    rows, unit = [], "split" if "split" in runs else "seed"
     for dataset, part in runs.groupby("dataset", sort=False):
-        wide = part.pivot(index="split", columns=by, values=measure)
+        overlapping = unit == "split" and dataset not in SHAPES
+        wide = part.pivot(index=unit, columns=by, values=measure)
         for name in part[by].unique():
             if name != against:
                 values = wide[name] - wide[against] if against else wide[name]
-                rows.append((dataset, name, *estimate(values, dataset)))
+                rows.append((dataset, name, *estimate(values, overlapping)))
     table = pd.DataFrame(rows, columns=["dataset", by, *Estimate._fields])
     return table.assign(p=table.groupby("dataset")["p"].transform(holm))

@@ -68,7 +68,7 @@ def post_process(
 ) -> tuple[dict[str, pd.DataFrame], np.ndarray]:
     """Store the final models. Return the result tables, and each seed's votes on the test rows."""
     models.mkdir(parents=True, exist_ok=True)
-    targets, test = split.named(split.targets), split.named(split.test)
+    targets, test, artificial = map(split.named, (split.targets, split.test, outliers))
     points, runs, votes = [], [], []
     for batch in batches:
         for seed, seconds in pd.read_csv(batch / "seconds.csv").itertuples(index=False):
@@ -76,6 +76,7 @@ def post_process(
             model.post_process(targets, outliers).save(models / f"seed-{seed}.json")
             votes.append(model.votes(test))
             swept = sweep(votes[-1], split.is_target)
+            trained = rates(votes[-1] >= model.min_votes_, split.is_target)
             points.append(swept.assign(method="gp", seed=seed, status="ok"))
             runs.append(
                 {
@@ -85,9 +86,12 @@ def post_process(
                     "capacity": model.n_archives * model.archive_size,
                     "min_votes": model.min_votes_,
                     "accuracy_one_vote": swept["accuracy"].iloc[0],
-                    "accuracy_trained": np.mean((votes[-1] >= model.min_votes_) == split.is_target),
+                    "accuracy_trained": trained["accuracy"],
                     "accuracy_best": swept["accuracy"].max(),
                     "degenerate": not votes[-1].any(),
+                    "dr_trained": trained["dr"],
+                    "fpr_trained": trained["fpr"],
+                    "artificial_fpr": np.mean(model.predict(artificial) == 1),
                 }
             )
     counts = {

@@ -17,11 +17,12 @@ Settings = dict[str, Any]
 
 
 def problems(
-    tables: dict[str, pd.DataFrame], settings: dict[str, Settings], n_splits: int, n_planted: int
+    tables: dict[str, pd.DataFrame], settings: dict[str, Settings], n_seeds: int, n_planted: int
 ) -> Iterator[tuple[str, int, Split]]:
     for name, table in tables.items():
-        for number in range(n_splits):
-            yield name, number, make_split(table, settings[name], number)[0]
+        main_split, _ = make_split(table, settings[name], 0)
+        for number in range(n_seeds):
+            yield name, number, main_split
     for number in range(n_planted):
         yield "planted", number, planted_problem(number)[0]
 
@@ -31,7 +32,7 @@ def trial(split: Split, settings: Settings, number: int, variant: Settings) -> d
     if variant.get("scale"):
         scale = MinMaxScaler((-1, 1)).fit(split.targets).transform
         split = replace(split, train=scale(split.train), test=scale(split.test))
-    outliers = make_outliers(split, settings, number, **variant.get("outliers", {}))
+    outliers = make_outliers(split, settings, 0, **variant.get("outliers", {}))
     model = OneClassGP(**settings["gp"] | variant.get("gp", {}), random_state=number)
     model.fit(split.targets, outliers=outliers)
     measures = quality(model.decision_function(split.test), split.is_target)
@@ -44,8 +45,8 @@ def run_variant(
     rows = []
     for dataset, number, split in cases:
         measures = trial(split, settings[dataset], number, variant)
-        rows.append({"variant": name, "dataset": dataset, "split": number, **measures})
-        log.info("%s, split %d: AUROC %.3f", dataset, number, measures["auroc"])
+        rows.append({"variant": name, "dataset": dataset, "seed": number, **measures})
+        log.info("%s, seed %d: AUROC %.3f", dataset, number, measures["auroc"])
     return pd.DataFrame(rows)
 
 
@@ -58,5 +59,5 @@ def learning_curves(
         full = settings[dataset]["gp"]["n_blocks"]
         for n_blocks in sorted({max(1, round(fraction * full)) for fraction in fractions}):
             measures = trial(split, settings[dataset], number, {"gp": {"n_blocks": n_blocks}})
-            rows.append({"dataset": dataset, "split": number, "blocks": n_blocks, **measures})
+            rows.append({"dataset": dataset, "seed": number, "blocks": n_blocks, **measures})
     return pd.DataFrame(rows)

@@ -1,5 +1,7 @@
 """Figures for the controls, the fair comparison, the variants and the weighted SVM."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import seaborn as sns
@@ -16,9 +18,9 @@ from ocgp.study.stats import estimates
 BLUE = STYLES["gp"][0]
 
 
-def whisker(ax: Axes, y: float, row: pd.Series, **style: str) -> None:
+def whisker(ax: Axes, y: float, row: pd.Series, **style: Any) -> None:
     ax.plot([row["low"], row["high"]], [y, y], color=style["color"], linewidth=1.3)
-    ax.plot(row["mean"], y, markersize=6, **style)  # type: ignore[arg-type]
+    ax.plot(row["mean"], y, markersize=6, **style)
 
 
 def looks(results: Results) -> Figure:
@@ -55,13 +57,13 @@ def learning(results: Results) -> Figure:
         ax.fill_between(curve["blocks"], curve["low"], curve["high"], color=BLUE, alpha=0.15, lw=0)
         ax.axhline(0.5, color=GREY, linestyle=":")
         log_x(ax)
-        ax.set(xlabel="Blocks", ylabel="Test AUROC", ylim=(0.3, 1))
+        ax.set(xlabel="Blocks", ylabel="Test AUROC", ylim=(0.2, 1))
     return figure
 
 
 def fair(results: Results) -> Figure:
     table = estimates(results["fair"], "method", "auroc")
-    figure, axes = panels(list(table["dataset"].unique()), height=2.3, sharey=True)
+    figure, axes = panels(list(table["dataset"].unique()), height=2.5, sharey=True)
     for name, own in table.groupby("dataset"):
         ax = axes[name]
         for y, (_, row) in enumerate(own.iterrows()):
@@ -88,7 +90,7 @@ def forest(results: Results) -> Figure:
         ax.axvline(0, color="black", linewidth=0.8)
         ax.axhspan(-0.5, n_ablations - 0.5, color=PALE, alpha=0.2, linewidth=0)
         ax.set_yticks(range(len(order)), [named[key].get("label", key) for key in order])
-        ax.set(xlabel="Change in AUROC", ylim=(len(order) - 0.5, -0.5))
+        ax.set(xlabel="Change in AUROC", xlim=(-0.55, 0.55), ylim=(len(order) - 0.5, -0.5))
     return figure
 
 

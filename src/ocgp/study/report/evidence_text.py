@@ -66,7 +66,7 @@ def controls(results: Results) -> str:
         md.picture(
             results.figure("learning"),
             "Learning curves",
-            "The AUROC of the vote count, with its 95% interval. A curve that stays flat means that "
+            "The AUROC of the vote count on the main split, with its 95% interval over seeds. A curve that stays flat means that "
             "evolution adds nothing on that problem; 0.5 is chance.",
         ),
         md.table(
@@ -77,8 +77,8 @@ def controls(results: Results) -> str:
                     md.name(name),
                     f"{g['first']:.2f}",
                     f"{g['last']:.2f}",
-                    md.interval(*g[["mean", "low", "high"]], "+.2f"),
-                ]  # type: ignore[call-arg]
+                    md.interval(*g[["mean", "low", "high"]], style="+.2f"),
+                ]
                 for name, g in gains.iterrows()
             ),
         ),
@@ -104,7 +104,10 @@ def fair(results: Results) -> str:
         test = ["", ""]
         if key in paired.index:
             mean, low, high, p = paired.loc[key]
-            test = [md.interval(mean, low, high, "+.2f"), f"{p:.3f}" if p >= 0.001 else "&lt;0.001"]
+            test = [
+                md.interval(mean, low, high, style="+.2f"),
+                f"{p:.3f}" if p >= 0.001 else "&lt;0.001",
+            ]
         rows.append([md.name(key[0]) * (key[1] == "gp"), METHODS[key[1]], *cells, *test])
     relabelled = set(runs["dataset"]) - set(results.datasets)
     return md.section(
@@ -112,7 +115,8 @@ def fair(results: Results) -> str:
         f"Each method is fitted once on each of {runs['split'].nunique()} splits, and no choice sees "
         "a test label. The GP picks its votes on training data, and the binary SVM takes the middle "
         "of its ν grid. The others are set to reject a tenth of the targets. "
-        f"{(~runs['converged']).sum()} fits did not converge.",
+        f"{(~runs['converged']).sum()} of the fits did not converge. FormulaDetector is this "
+        "project's extension of the paper's idea, and no part of the replication.",
         "A one-class method usually learns the normal class, while the paper learns the diseased "
         "one, so some problems are also run with other labels."
         * bool(relabelled)
@@ -144,6 +148,32 @@ def fair(results: Results) -> str:
     )
 
 
+def own_models(results: Results) -> str:
+    if not (results.has_fair and results.own_sets):
+        return ""
+    return md.section(
+        "A model to take home",
+        "For each of your tables, `NAME/detector.json` beside this page is a FormulaDetector fitted "
+        "on the main split, and `NAME/split-0/models/` holds the GP of each seed. `ocgp.load` opens both.",
+        md.table(
+            "**The test rows that the detector finds most unusual**, each with the formula that "
+            "speaks most against it.",
+            ["Table", "True class", "Formula", "Value", "Expected"],
+            (
+                [
+                    md.name(name),
+                    "target" if row.is_target else "other",
+                    f"<code>{md.escape(row.formula.strip())}</code>",
+                    f"{row.value:.5g}",
+                    f"{row.low:.5g} to {row.high:.5g}",
+                ]
+                for name in results.own_sets
+                for row in results.explained(name).itertuples()
+            ),
+        ),
+    )
+
+
 def ablations(results: Results) -> str:
     named = variants(results.config)
     if not results.has_evidence or len(named) == 1:
@@ -153,13 +183,13 @@ def ablations(results: Results) -> str:
     return md.section(
         "What each part earns",
         "Each variant changes one thing: it removes one of the paper's components (shaded), or "
-        "takes another reading of a point that the paper leaves open. It runs on the same "
-        f"{size['splits']} splits and {size['planted_problems']} planted problems as the default, "
-        "with one seed each.",
+        "takes another reading of a point that the paper leaves open. It runs with the same "
+        f"{size['seeds']} seeds on the main split as the default, and on the same "
+        f"{size['planted_problems']} planted problems.",
         md.picture(
             results.figure("forest"),
             "Change in test AUROC from the default",
-            "Means with 95% intervals. Left of the line, the default is better. A filled dot is "
+            "Means with 95% intervals over seeds, cut at the axis. Left of the line, the default is better. A filled dot is "
             "clear at the 5% level after Holm's adjustment; a wide interval means that these few "
             "runs cannot tell, not that there is no effect.",
         ),
@@ -167,7 +197,7 @@ def ablations(results: Results) -> str:
         md.bullets(
             *(
                 f"{md.escape(named[row.variant].get('label', row.variant))}, on "
-                f"{md.name(row.dataset)}: {md.interval(row.mean, row.low, row.high, '+.2f')}"
+                f"{md.name(row.dataset)}: {md.interval(row.mean, row.low, row.high, style='+.2f')}"
                 for row in clear.itertuples()
             )
         ),
@@ -207,10 +237,10 @@ def weighted_svm(results: Results) -> str:
                 [
                     md.name(name),
                     *(
-                        md.interval(*own.set_index("weighting").loc[w, "mean":"high"], "+.3f")
+                        md.interval(*own.set_index("weighting").loc[w, "mean":"high"], style="+.3f")
                         for w in weightings
                     ),
-                ]  # type: ignore[call-arg]
+                ]
                 for name, own in gains.groupby("dataset", sort=False)
             ),
         ),

@@ -62,5 +62,6 @@ def percent(value: float) -> str:
     return f"{value:.1%}" if value == value else "–"
 
 
-def interval(mean: float, low: float, high: float, style: str = ".2f") -> str:
+def interval(*estimate: float, style: str = ".2f") -> str:
+    mean, low, high = estimate
     return f"{mean:{style}} <small>({low:{style}} to {high:{style}})</small>"

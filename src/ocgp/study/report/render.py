@@ -1,6 +1,8 @@
 """Execute a notebook, and turn what it shows into one HTML page or into Markdown."""
 
 import os
+import re
+from base64 import b64encode
 from pathlib import Path
 
 import nbformat
@@ -24,11 +26,16 @@ def to_html(notebook: nbformat.NotebookNode, template: str, results: Path) -> st
         template_name="basic",
         template_file=Path(template).name,
         extra_template_paths=[str(Path(template).parent)],
-        exclude_input=True,
         exclude_anchor_links=True,
-        embed_images=True,
     )
-    return exporter.from_notebook_node(notebook, {"metadata": {"path": str(results)}})[0]
+
+    # nbconvert's own `embed_images` closes every inline tag where it opens.
+    def embed(match: re.Match[str]) -> str:
+        return f'<img src="data:image/png;base64,{b64encode((results / match[1]).read_bytes()).decode()}"'
+
+    return re.sub(
+        r'<img src="(figures/[\w/]+\.png)"', embed, exporter.from_notebook_node(notebook)[0]
+    )
 
 
 def to_markdown(notebook: nbformat.NotebookNode) -> str:

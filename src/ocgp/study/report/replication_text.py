@@ -74,7 +74,7 @@ def data(results: Results) -> str:
         top = f"{nu_max(row['train_targets'], row['outliers']):.6f}"
         step = beside(results, name, f"{nus.min():g}", "nu_step", "g")
         grids.append([md.name(name), beside(results, name, top, "nu_max", ".6f"), step, len(nus)])
-    own = [name for name in results.datasets if name not in results.paper_sets]
+
     return md.section(
         "The data",
         "A quarter of each class is held out for testing. Only targets are trained on; gaps are "
@@ -93,7 +93,13 @@ def data(results: Results) -> str:
             sizes,
         ),
         liver_note(results),
-        md.bullets(*(f"{md.name(n)}: {md.escape(note)}" for n in own for note in results.notes(n))),
+        md.bullets(
+            *(
+                f"{md.name(n)}: {md.escape(note)}"
+                for n in results.own_sets
+                for note in results.notes(n)
+            )
+        ),
         md.table(
             caption(results, 3, "ν for the binary SVM"),
             ["Data set", "Upper limit", "Step", "Values tried"],
@@ -151,6 +157,24 @@ def raw_features(results: Results) -> str:
                 md.percent(floor[name]),
             ]
             for name in results.paper_sets
+        ),
+    )
+
+
+def accepted_shares(results: Results) -> pd.DataFrame:
+    runs = results["gp_runs"].groupby("dataset", sort=False)
+    return runs[["dr_trained", "fpr_trained", "artificial_fpr"]].median()
+
+
+def what_it_rejects(results: Results) -> str:
+    return md.table(
+        "**What the GP learns to reject.** The median share of rows accepted, with the votes chosen "
+        "on training data. Evolution only ever sees targets against artificial outliers. Where the "
+        "middle column is near the first, it has learnt what real rows look like, not what targets do.",
+        ["Data set", "Test targets", "Other test rows", "Artificial outliers"],
+        (
+            [md.name(name), *map(md.percent, row)]
+            for name, row in accepted_shares(results).iterrows()
         ),
     )
 
@@ -216,6 +240,7 @@ def experiment(results: Results) -> str:
             "The median run, with the middle half of the runs shaded. The gap between the solid and "
             "the dashed blue line is what the GP knows; see how far accuracy rises above the dotted line.",
         ),
+        what_it_rejects(results),
         raw_features(results),
         liver_note(results),
     )

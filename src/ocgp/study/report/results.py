@@ -18,14 +18,15 @@ class Results:
         self.config = yaml.safe_load((folder / "config.yaml").read_text(encoding="utf-8"))
         self.datasets: list[str] = self.config["datasets"]
         self.paper_sets = [name for name in self.datasets if name in PAPER_SETS]
+        self.own_sets = [name for name in self.datasets if name not in PAPER_SETS]
         self.paper = published(folder / "tables/paper.csv")
         self.has_fair = page == "report"
         self.has_evidence = self.has_fair and bool(self.paper_sets)
 
     @classmethod
-    def from_environment(cls) -> Self:
+    def from_environment(cls, default: str = "../results") -> Self:
         """The workflow sets both variables. By hand, a notebook reads the default study."""
-        folder = Path(os.environ.get("OCGP_RESULTS", "../results"))
+        folder = Path(os.environ.get("OCGP_RESULTS", default))
         return cls(folder, os.environ.get("OCGP_PAGE", "report"))
 
     def __getitem__(self, name: str) -> pd.DataFrame:
@@ -34,6 +35,9 @@ class Results:
     def figure(self, name: str) -> str:
         """A figure's path, relative to the page."""
         return f"figures/{self.page}/{name}.png"
+
+    def explained(self, dataset: str) -> pd.DataFrame:
+        return read(self.folder / dataset / "explained.csv")
 
     def reject_all(self) -> pd.Series:
         """For each data set, the accuracy of rejecting every row."""

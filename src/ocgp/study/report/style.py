@@ -1,6 +1,7 @@
 """One look for every figure, in Okabe and Ito's colours, which colour-blind readers tell apart."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import seaborn as sns
 from matplotlib.axes import Axes
@@ -19,10 +20,13 @@ STYLES = {
     "wocsvm": ("#009E73", "D"),
     "iforest": ("#56B4E9", "v"),
     "knn": ("#000000", "P"),
+    "lof": (GREY, "X"),
+    "formula": ("#D55E00", "*"),
+    "formula_small": ("#D55E00", "."),
 }
 
 
-def look(method: str) -> dict[str, str]:
+def look(method: str) -> dict[str, Any]:
     return dict(zip(("color", "marker"), STYLES[method], strict=True))
 
 
@@ -42,7 +46,7 @@ def panels(
 
 
 def shared_legend(figure: Figure, columns: int = 5) -> Figure:
-    entries = {}
+    entries: dict[str, Any] = {}
     for ax in figure.axes:
         handles, labels = ax.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))

@@ -3,7 +3,7 @@
 from ocgp.study.names import METHODS
 from ocgp.study.report import markdown as md
 from ocgp.study.report.evidence_text import LEVEL, against_gp, best_cases, learning_gains
-from ocgp.study.report.replication_text import liver_note
+from ocgp.study.report.replication_text import accepted_shares, liver_note
 from ocgp.study.report.results import Results
 from ocgp.study.splits import MAX_TEST, MAX_TRAIN
 from ocgp.study.verdicts import VERDICTS
@@ -25,6 +25,7 @@ def size_warning(results: Results) -> str:
 def paper_findings(results: Results) -> list[str]:
     verdicts = results["claims"]["verdict"].value_counts().reindex(VERDICTS, fill_value=0)
     best, gains = best_cases(results).mean(), learning_gains(results)
+    shares = accepted_shares(results).loc[results.paper_sets].mean()
     learnt = [md.name(name) for name in gains.index[gains["low"] > 0]]
     return [
         f"**Of {verdicts.sum()} claims, {verdicts.iloc[0]} replicate**, {verdicts.iloc[1]} do in "
@@ -32,9 +33,12 @@ def paper_findings(results: Results) -> list[str]:
         f"**The paper's best-case measure gives the GP {md.percent(best['evolved'])}, and "
         f"{md.percent(best['unevolved'])} with no evolution at all** (mean over the data sets; "
         f"rejecting every row gives {md.percent(results.reject_all()[results.paper_sets].mean())}).",
+        f"**With its votes chosen on training data, the GP accepts {shares['artificial_fpr']:.0%} of "
+        f"its artificial outliers and {shares['fpr_trained']:.0%} of the real other class**, beside "
+        f"{shares['dr_trained']:.0%} of the targets. Only the artificial rows guide its evolution.",
         f"**Evolution clearly raises the AUROC on {len(learnt)} of {len(gains)} problems**"
-        + (f": {md.series(learnt)}" if learnt else "")
-        + f". On the planted relation it goes from {gains.loc['planted', 'first']:.2f} to "
+        + (f"({md.series(learnt)})" if learnt else "")
+        + f". On a relation planted in random data, the AUROC goes from {gains.loc['planted', 'first']:.2f} to "
         f"{gains.loc['planted', 'last']:.2f}.",
     ]
 
@@ -51,12 +55,14 @@ def advice(results: Results) -> list[str]:
         lead = "On data like these, the paper's GP is a good choice."
     else:
         lead = "These data do not clearly separate the paper's GP from its best rival."
-    own = runs[~runs["dataset"].isin(results.paper_sets) & runs["dataset"].isin(results.datasets)]
+    own = runs[runs["dataset"].isin(results.own_sets)]
     return [
         f"**{lead}** With no look at test labels its mean AUROC is {mean['gp']:.2f}, place "
         f"{mean.index.get_loc('gp') + 1} of {len(mean)}. The best rival, {METHODS[rival]}, has "
         f"{mean[rival]:.2f}: clearly better on {better} of {md.count(n, 'problem')}, and clearly "
-        f"worse on {worse}.",
+        f"worse on {worse}."
+        + f" This project's FormulaDetector has {mean['formula']:.2f}."
+        * (rival != "formula"),
         *(
             f"On {md.name(name)}, the highest mean AUROC is {means.max():.2f}, by "
             f"{METHODS[means.idxmax()[1]]}; the GP has {means[name, 'gp']:.2f}."
@@ -133,7 +139,7 @@ def limits(results: Results) -> str:
             "The paper's run times come from 2007 hardware." * bool(results.paper_sets),
             f"On a large table a split uses at most {MAX_TEST:,} test rows and {MAX_TRAIN:,} training "
             "targets. The GP and the SVMs train only on as many as the table of the main split shows, "
-            "which favours the other methods." * (results.datasets != results.paper_sets),
+            "which favours the other methods." * bool(results.own_sets),
         ),
         "Beside this page, `config.yaml` holds the settings of this run, `versions.txt` its "
         "software, and `tables/` every number.",

@@ -1,0 +1,170 @@
+"""The estimator: fitting, calibration, and what a user can take home."""
+
+import math
+import os
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from joblib import effective_n_jobs
+from numpy.typing import ArrayLike
+from sklearn.utils.validation import check_is_fitted
+
+from ocgp import storage
+from ocgp.base import Detector, check_number
+from ocgp.explanation import explanation
+from ocgp.formulas.blame import column_reach, evidence
+from ocgp.formulas.density import Density
+from ocgp.formulas.model import Model
+from ocgp.formulas.scaling import Scaling
+from ocgp.formulas.search import MAX_GLOBAL, Search
+from ocgp.formulas.source import detector_source
+
+HELD_OUT_SHARE, MAX_HELD_OUT = 1 / 8, 2000
+MAX_FIT_ROWS, MAX_FIT_CELLS, CHUNK_CELLS = 16_000, 4_000_000, 500_000
+BLATANT = 1.0  # With too few held-out rows, an outlier must score this much below them all.
+
+
+class FormulaDetector(Detector):
+    """An anomaly detector made of small evolved formulas, and of distances to a few centres.
+
+    Fit it on normal rows. It scales them itself.
+
+    Parameters
+    ----------
+    false_alarm_rate : the share of fresh normal rows that `predict` may reject, on average.
+    random_state : None, a seed or a NumPy generator.
+    n_formulas : at most so many formulas; 0 leaves only the distances.
+    n_centres : at most so many centres stand in for the training rows.
+    n_rounds : rounds of evolution for each global formula; 0 leaves all formulas random.
+    n_jobs : threads, with -1 for all cores. The result is the same for any number.
+
+    Attributes
+    ----------
+    formulas_ : the text of each formula, with the global ones first.
+    calibration_ : the sorted scores of the held-out rows.
+    """
+
+    def __init__(
+        self,
+        false_alarm_rate: float = 0.05,
+        random_state: Any = None,
+        *,
+        n_formulas: int = 512,
+        n_centres: int = 1024,
+        n_rounds: int = 16,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.false_alarm_rate = false_alarm_rate
+        self.random_state = random_state
+        self.n_formulas = n_formulas
+        self.n_centres = n_centres
+        self.n_rounds = n_rounds
+        self.n_jobs = n_jobs
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        """Learn from most of the normal rows X, and calibrate on the rest. `y` is ignored."""
+        self._check_parameters()
+        X = self._training_rows(X, min_rows=3)
+        rng = np.random.default_rng(self.random_state)
+        needed = math.ceil(1 / self.false_alarm_rate - 1e-9) - 1
+        n_held = max(1, min(int(HELD_OUT_SHARE * len(X)), MAX_HELD_OUT))
+        n_held = max(n_held, needed) if 2 * needed <= len(X) else n_held
+        order = rng.permutation(len(X))
+        n_fit = min(MAX_FIT_ROWS, max(500, MAX_FIT_CELLS // X.shape[1]))
+        held_out, rows = X[order[:n_held]], X[order[n_held:][:n_fit]]
+
+        scaling = Scaling.learn(rows)
+        Z = scaling.apply(rows)
+        density = Density.learn(Z, self.n_centres, rng)
+        varying = np.flatnonzero(np.ptp(Z, axis=0) > 1e-3)
+        with ThreadPoolExecutor(effective_n_jobs(self.n_jobs)) as pool:
+            search = Search(scaling.scale, varying, self.n_rounds, rng, pool.map)
+            self._model = Model(scaling, density, search.layers(rows, Z, self.n_formulas))
+        self._reach = column_reach(self._model, held_out)
+
+        self.calibration_ = np.sort(self._scores(held_out))
+        n_below = math.floor(self.false_alarm_rate * (n_held + 1) + 1e-9)
+        if n_below == 0:
+            warnings.warn(
+                f"{len(X)} rows are too few for false_alarm_rate={self.false_alarm_rate}, which "
+                f"needs {2 * needed}. No p-value can be under {1 / (n_held + 1):.2g}, and predict "
+                "will reject only blatant outliers, with no guarantee.",
+                stacklevel=2,
+            )
+        self.offset_ = float(
+            self.calibration_[n_below - 1] if n_below else self.calibration_[0] - BLATANT
+        )
+        return self
+
+    def score_samples(self, X: ArrayLike) -> np.ndarray:
+        """Higher is more normal."""
+        return self._scores(self._rows(X))
+
+    def p_values(self, X: ArrayLike) -> np.ndarray:
+        """Conformal: a fresh normal row has a p-value of at most `a` with a chance of at most `a`."""
+        scores = self.score_samples(X)
+        return (1 + np.searchsorted(self.calibration_, scores, "right")) / (
+            len(self.calibration_) + 1
+        )
+
+    @property
+    def formulas_(self) -> list[str]:
+        leaf = self._model.leaf_text(self._names())
+        return [f.text(leaf) for layer in self._model.layers for own in layer.formulas for f in own]
+
+    def explain(self, X: ArrayLike, top: int = 3) -> pd.DataFrame:
+        """For each row, up to `top` formulas outside their band: their value, and the band.
+
+        A lone column is compared with the most similar normal rows. The weight is the distance
+        from the band's middle in half-widths; it is quartered unless the formula is global.
+        """
+        rows = self._rows(X)
+        judge = partial(evidence, self._model, self._reach, self._names())
+        return explanation(X, rows, judge, rows.shape[1] + 2 * MAX_GLOBAL, top)
+
+    def to_python(self) -> str:
+        """Source text that needs only NumPy, and defines `score_samples(X)` and `predict(X)`."""
+        check_is_fitted(self, "offset_")
+        by_name = hasattr(self, "feature_names_in_")
+        return detector_source(self._model, self.offset_, self._names(), by_name)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model as JSON, for `ocgp.load`."""
+        storage.save(self, path)
+
+    def _scores(self, X: np.ndarray) -> np.ndarray:
+        step = max(256, CHUNK_CELLS // max(X.shape[1], 16))
+        if len(X) <= step:
+            return self._model.score(X)
+        chunks = (X[start : start + step] for start in range(0, len(X), step))
+        with ThreadPoolExecutor(effective_n_jobs(self.n_jobs)) as pool:
+            return np.concatenate(list(pool.map(self._model.score, chunks)))
+
+    def _check_parameters(self) -> None:
+        if not (isinstance(self.false_alarm_rate, Real) and 0 < self.false_alarm_rate < 1):
+            raise ValueError(
+                f"false_alarm_rate must lie strictly between 0 and 1, not {self.false_alarm_rate!r}."
+            )
+        check_number("n_formulas", self.n_formulas, Integral, 0)
+        check_number("n_centres", self.n_centres, Integral, 1)
+        check_number("n_rounds", self.n_rounds, Integral, 0)
+        if self.n_jobs is not None and (not isinstance(self.n_jobs, Integral) or self.n_jobs == 0):
+            raise ValueError(
+                f"n_jobs must be None or an integer other than 0, not {self.n_jobs!r}."
+            )
+
+    def _state(self) -> dict[str, Any]:
+        own = {"reach": self._reach, "calibration": self.calibration_, "offset": self.offset_}
+        return self._model.state() | own
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        self._check_parameters()
+        self._model = Model.restore(state, self.n_features_in_)
+        self._reach = storage.numbers(state["reach"], self.n_features_in_)
+        self.calibration_ = np.sort(storage.numbers(state["calibration"], -1))
+        self.offset_ = float(storage.numbers(state["offset"]))

@@ -1,0 +1,123 @@
+import re
+import threading
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
+from scipy.special import logsumexp
+
+from ocgp import FormulaDetector
+from ocgp.engine.distances import nearest, sparseness
+from ocgp.engine.terms import MAX_TOKENS, mutate_term, run_term
+from ocgp.formulas import search
+from ocgp.formulas.formula import term_text, term_values
+from ocgp.study.metrics import auroc
+from ocgp.study.planted import planted_problem
+from tests.conftest import small_detector
+
+FUNCTIONS = {
+    name: getattr(np, name) for name in ("minimum", "maximum", "square", "sqrt", "log", "sin")
+}
+
+
+@given(st.integers(0, 2**32))
+@np.errstate(all="ignore")
+def test_a_mutated_term_means_the_same_to_the_kernel_to_numpy_and_as_text(seed):
+    rng, tokens, size = np.random.default_rng(seed), np.zeros(MAX_TOKENS, int), 1
+    leaves, stack = rng.normal(size=(4, 6)).round(1), np.zeros((MAX_TOKENS, 6))
+    for _ in range(15):
+        size = mutate_term(rng, tokens, size, rng.integers(4), grow=rng.random() < 0.3)
+        term = tokens[:size].tolist()
+        run_term(term, leaves, stack)
+        np.testing.assert_allclose(stack[0], term_values(term, leaves))
+        text = term_text(term, "x[{}]".format)
+        np.testing.assert_array_equal(
+            eval(text, {"x": leaves, **FUNCTIONS}), term_values(term, leaves)
+        )
+
+
+def test_distances_equal_the_obvious_formulas():
+    rng = np.random.default_rng(0)
+    Z, centres, counts = rng.normal(size=(50, 4)), rng.normal(size=(37, 4)), rng.uniform(1, 9, 37)
+    mean_squares = cdist(Z, centres, "sqeuclidean") / 4
+    np.testing.assert_array_equal(nearest(Z, centres), mean_squares.argmin(axis=1))
+    expected = -logsumexp(-16 * np.log(0.1 + mean_squares), b=counts, axis=1) / 32
+    assert sparseness(Z, centres, counts, 0.1, 4) == pytest.approx(expected)
+
+
+def test_evolved_formulas_find_a_relation_among_20_columns_and_explain_names_it():
+    scores, named = [], []
+    for number in range(4):
+        split, involved = planted_problem(number, n_train=500, n_columns=20)
+        models = [
+            FormulaDetector(random_state=0, **o).fit(split.train)
+            for o in ({}, {"n_rounds": 0}, {"n_formulas": 0})
+        ]
+        scores.append([auroc(model.score_samples(split.test), split.is_target) for model in models])
+        flagged = split.test[(models[0].predict(split.test) == -1) & ~split.is_target]
+        blamed = models[0].explain(flagged, top=1)["formula"]
+        named += [set(map(int, re.findall(r"x(\d+)", text))) >= set(involved) for text in blamed]
+    evolved, unevolved, without = np.mean(scores, axis=0)
+    assert evolved > 0.95 and max(unevolved, without) < 0.75
+    assert np.mean(named) > 0.95
+
+
+def test_an_explanation_is_in_the_users_units(X):
+    X = X * [1e4, 1e4, 1e-3, 1e4] + [5e6, 0, 7, -2e5]
+    rows = X.assign(total=X["total"].to_numpy()[::-1], c=X["c"] + 2e-3)
+    table = small_detector().fit(X).explain(rows, top=9)
+    assert table["formula"].nunique() > 9
+    for line in table.itertuples():
+        with np.errstate(all="ignore"):
+            value = eval(line.formula, {**rows.loc[line.row], **FUNCTIONS})
+        assert value == pytest.approx(line.value, nan_ok=True)
+        assert not line.low <= line.value <= line.high
+
+
+def test_a_jump_in_a_constant_column_is_blamed_on_it(X):
+    model = small_detector().fit(X.assign(steady=-0.087))
+    [line] = model.explain(X.head(1).assign(steady=-0.08), top=1).itertuples()
+    assert (line.formula, line.value) == ("steady", -0.08) and line.low < -0.087 < line.high
+
+
+def test_false_alarms_keep_their_rate_on_average():
+    rng, rates = np.random.default_rng(0), []
+    for seed in range(150):
+        model = FormulaDetector(0.1, seed, n_formulas=2, n_rounds=0).fit(
+            rng.exponential(size=(60, 2))
+        )
+        fresh = rng.exponential(size=(200, 2))
+        np.testing.assert_array_equal(model.predict(fresh) == -1, model.p_values(fresh) <= 0.1)
+        rates.append(np.mean(model.predict(fresh) == -1))
+    assert np.mean(rates) == pytest.approx(0.1, abs=3 * np.std(rates) / np.sqrt(len(rates)))
+
+
+def test_too_few_rows_for_the_rate_warn_and_reject_only_the_blatant(X):
+    with pytest.warns(UserWarning, match="30 rows are too few .* needs 38"):
+        model = small_detector().fit(X[:30])
+    assert np.mean(model.predict(X[30:]) == -1) <= 0.05
+    assert model.predict(X[:1] * 100) == -1
+
+
+def test_threads_share_the_work_and_change_nothing(X, monkeypatch):
+    rows, threads, original = pd.concat([X] * 600), set(), search.search_terms
+    alone = small_detector().fit(X)
+    monkeypatch.setattr(
+        search, "search_terms", lambda *args: threads.add(threading.get_ident()) or original(*args)
+    )
+    shared = small_detector(n_jobs=3).fit(X)
+    assert len(threads) > 1 and alone.to_python() == shared.to_python()
+    np.testing.assert_array_equal(alone.score_samples(rows), shared.score_samples(rows))
+
+
+def test_n_formulas_is_a_cap(X):
+    assert [len(small_detector(n_formulas=n).fit(X).formulas_) for n in (0, 20, 72)] == [0, 20, 72]
+
+
+def test_a_model_of_2000_columns_stays_under_a_megabyte(tmp_path):
+    X = np.random.default_rng(0).normal(size=(600, 2000))
+    FormulaDetector(random_state=0, n_rounds=0).fit(X).save(tmp_path / "m.json")
+    assert (tmp_path / "m.json").stat().st_size < 1e6

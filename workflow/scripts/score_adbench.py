@@ -1,0 +1,8 @@
+from pathlib import Path
+
+from ocgp.study.adbench import benchmark
+from ocgp.study.job import logged
+
+with logged(snakemake.log[0]):
+    runs = benchmark(Path(snakemake.input.data), snakemake.params.seeds, snakemake.params.gp)
+    runs.to_csv(snakemake.output[0], index=False)
