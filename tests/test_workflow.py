@@ -27,7 +27,8 @@ def study(tmp_path_factory):
     root = tmp_path_factory.mktemp("checkout")
     for name in ("src", "workflow", "config", "data", "notebooks", "profiles"):
         shutil.copytree(ROOT / name, root / name)  # With its times, so numba's cache holds.
-    shutil.copy(ROOT / "Snakefile", root)
+    for name in ("Snakefile", "environment.yml"):
+        shutil.copy(ROOT / name, root)
 
     def run(*args, **options):
         return snakemake(root, *SETTINGS, *args, root=root, PYTHONPATH=str(root / "src"), **options)

@@ -29,7 +29,9 @@ SPLIT = "<results>/{dataset}/split-{split}"
 SPLIT_LOG = "<results>/logs/{dataset}/split-{split}"
 COMPILED = "<results>/logs/engine.compiled"
 COMPILED_DETECTOR = "<results>/logs/detector.compiled"
-ENVIRONMENT = "ocgp"  # from environment.yml; used only under `--sdm conda`
+# One environment serves all rules. Create and activate it yourself; `--sdm conda` cannot, since it
+# builds environments away from the checkout that this one installs.
+ENVIRONMENT = str(ROOT / "environment.yml")
 
 
 wildcard_constraints:

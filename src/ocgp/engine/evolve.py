@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ocgp.engine.archive import assess_on_block, partition_errors, update_archive
+from ocgp.engine.archive import assess_on_block, first_slot, partition_errors, update_archive
 from ocgp.engine.jit import entry, kernel
 from ocgp.engine.sampling import History, select
 from ocgp.engine.settings import Settings
@@ -85,7 +85,7 @@ def evolve(
     n_blocks: int,
     on_progress: Callable[[int], object] = lambda n_done: None,
 ) -> list[tuple[np.ndarray, float, float]]:
-    """Return the archived programs: the effective code, mean and deviation of each."""
+    """Steps 2 to 4. Return the archived programs."""
     state = new_state(rng, targets, outliers, settings)  # Step 2
     rows_per_block = state.block.memory.shape[1] * (settings.population_size + targets.shape[1])
     stride = max(1, ROWS_PER_CALL // rows_per_block)
@@ -93,11 +93,15 @@ def evolve(
         stop = min(start + stride, n_blocks)
         run_blocks(rng, state, settings, start, stop)
         on_progress(stop - start)
+    return archived_programs(state, settings)
 
+
+def archived_programs(state: State, settings: Settings) -> list[tuple[np.ndarray, float, float]]:
+    """The effective code, mean and deviation of each."""
     archived = []
     for archive, size in enumerate(state.archives.size):
         for k, fit in enumerate(state.archives.fits[archive, :size]):
-            p = settings.population_size + archive * settings.archive_size + k
+            p = first_slot(settings, archive) + k
             code = state.programs.effective[p, : state.programs.effective_length[p]]
             archived.append((code.copy(), float(fit["mean"]), float(fit["deviation"])))
     return archived

@@ -85,7 +85,7 @@ class Formula:
         }
         kept = {k: weight for k, weight in kept.items() if weight}
         value = sum(weight * [lead, *values][k] for k, weight in kept.items())
-        centre = shorten(np.mean(value), tolerance)
+        centre = shorten(float(np.mean(value)), tolerance)
         miss = np.abs(value - centre)
         # Wider for few rows, on which a fit flatters itself.
         reach = max(np.quantile(miss, 0.995), 3.75 * miss.mean()) * (1 + 20 / len(miss))
