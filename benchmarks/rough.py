@@ -8,6 +8,7 @@ import numpy as np
 from numba import njit
 
 from ocgp.engine.archive import first_slot, update_archive
+from ocgp.engine.axis import LARGEST
 from ocgp.engine.evolve import archived_programs
 from ocgp.engine.pareto import pareto_rank
 from ocgp.engine.program import copy_program, decode, same_effective
@@ -78,7 +79,7 @@ def best_region(out: Array, n: int) -> tuple[float, Array, Array]:
                         spread = values.var() + max(squares[g] / count[g] - shift**2, 0)
                         distance = abs(values.mean() - anchor[g] - shift)
                         csd = min(csd, distance / np.sqrt(spread) if spread else 0.0)
-                csd = np.float64(np.float32(csd)) if csd < np.inf else 0.0
+                csd = np.float64(np.float32(min(csd, LARGEST))) if csd < np.inf else 0.0
                 if csd > best:
                     best, first, last = csd, edges[r], edges[r + 1]
     return best, targets[first:last], (gap == first) | (gap == last)
@@ -89,7 +90,8 @@ def knee(out: Array, n: int, mean: float, deviation: float, widths: Array) -> Ar
     """Which rows the best of the cutoffs accepts."""
     best, accepted = -np.inf, np.zeros(len(out), np.bool_)
     for width in widths:
-        low, high = np.float32(mean - width * deviation), np.float32(mean + width * deviation)
+        low = np.float32(max(mean - width * deviation, -LARGEST))
+        high = np.float32(min(mean + width * deviation, LARGEST))
         inside = (out >= low) & (out <= high)
         gain = inside[:n].sum() * (len(out) - n) - inside[n:].sum() * n
         if gain > best:

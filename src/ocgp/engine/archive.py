@@ -4,12 +4,13 @@ import numpy as np
 
 from ocgp.engine.interpreter import run
 from ocgp.engine.jit import kernel
-from ocgp.engine.membership import above_zero, knee, tally
+from ocgp.engine.membership import NOTHING, above_zero, count_within, knee, tally
+from ocgp.engine.memo import claim_entry
 from ocgp.engine.objectives import COUNT, OVERLAP, QUALITY, SIZE, overlap, size
 from ocgp.engine.pareto import crowding, pareto_rank, take_lowest
 from ocgp.engine.program import copy_program, same_effective
 from ocgp.engine.regions import best_region
-from ocgp.engine.settings import Settings
+from ocgp.engine.settings import Reading, Settings
 from ocgp.engine.state import State
 
 
@@ -41,32 +42,45 @@ def enter_distinct(state: State, settings: Settings, archive: int) -> int:
 
 
 @kernel
+def fit_membership(
+    state: State, out: np.ndarray, n_targets: int, n_rows: int, reading: Reading, fit: np.void
+) -> None:
+    """Steps 4(c)ii and iii. A program without a region gets a band that holds nothing."""
+    targets, outliers = out[:n_targets], out[n_targets:n_rows]
+    if reading.global_threshold:
+        band = above_zero(targets, outliers)
+    else:
+        region = best_region(state.axis, out, n_targets, n_rows, False)
+        fit["mean"], fit["deviation"] = region.mean, np.sqrt(region.variance)
+        band = NOTHING
+        if region.stop:
+            band = knee(targets, outliers, fit["mean"], fit["deviation"], state.widths)
+    fit["low"], fit["high"], fit["false_positives"] = band.low, band.high, band.false_positives
+
+
+@kernel
 def assess_on_block(
-    state: State, settings: Settings, archive: int, n_targets: int, n_rows: int
+    state: State, settings: Settings, archive: int, block: int, n_targets: int, n_rows: int
 ) -> int:
     """Step 4(c). Return the number of entrants; a program without a region is none."""
     contest, reading = state.contest, settings.reading
     n = n_archived = 0
     for k in range(enter_distinct(state, settings, archive)):
         p = contest.entrants[k]
-        out = state.block.memory[run(state.block, state.programs, p, n_rows)]  # i
-        targets, outliers, fit = out[:n_targets], out[n_targets:n_rows], contest.fits[n]
-        if reading.global_threshold:
-            band = above_zero(targets, outliers)
-            if band.hits == 0:
-                continue
-        else:
-            region = best_region(state.axis, out, n_targets, n_rows, False)  # ii
-            if region.stop == 0:
-                continue
-            fit["mean"], fit["deviation"] = region.mean, np.sqrt(region.variance)
-            band = knee(targets, outliers, fit["mean"], fit["deviation"], state.widths)  # iii
-        fit["low"], fit["high"] = band.low, band.high
+        place, known = claim_entry(state.memo, state.programs, p, block)
+        fit = state.memo[place]["fit"]
+        line = run(state.block, state.programs, p, n_targets if known else n_rows)  # i
+        out = state.block.memory[line]
+        if not known:
+            fit_membership(state, out, n_targets, n_rows, reading, fit)
+        hits = count_within(out[:n_targets], fit["low"], fit["high"])
+        if fit["low"] > fit["high"] or (reading.global_threshold and hits == 0):
+            continue
+        contest.entrants[n], contest.fits[n] = p, fit
         contest.accepts[n][:n_targets] = 0
-        tally(targets, band.low, band.high, contest.accepts[n])
-        contest.entrants[n] = p
-        contest.objectives[COUNT, n] = -band.hits  # iv
-        contest.objectives[QUALITY, n] = band.false_positives
+        tally(out[:n_targets], fit["low"], fit["high"], contest.accepts[n])
+        contest.objectives[COUNT, n] = -hits  # iv
+        contest.objectives[QUALITY, n] = fit["false_positives"]
         contest.objectives[SIZE, n] = size(state.programs, p, reading)
         n += 1
         n_archived += k < state.archives.size[archive]

@@ -60,7 +60,8 @@ def run_block(rng: np.random.Generator, state: State, settings: Settings) -> Non
             tournament(rng, state, settings, covered, exemplars.difficulty, sampled)
 
     n_rows = n_targets + n_outliers
-    n_entrants = assess_on_block(state, settings, t, n_targets, n_rows)  # (c)
+    number = 1 + o * settings.n_archives + t  # of this pair of partitions
+    n_entrants = assess_on_block(state, settings, t, number, n_targets, n_rows)  # (c)
     update_archive(state, settings, t, n_entrants, n_targets, n_outliers)  # (d) to (f)
     errors = partition_errors(state, settings, t, covered, n_rows)  # (g)
     targets.history.difficulty[t], outliers.history.difficulty[o] = errors

@@ -17,7 +17,7 @@ SMALLEST = np.finfo(np.float32).smallest_subnormal
 WIDTHS = np.geomspace(0.5, 36, 20)
 NARROW_WIDTHS = np.linspace(0.15, 3, 20)
 # A program's Gaussian, and the band of outputs that its cutoff accepts.
-FIT = np.dtype([("mean", "f8"), ("deviation", "f8"), ("low", "f4"), ("high", "f4")])
+FIT = np.dtype([("mean", "f8"), ("deviation", "f8"), ("low", "f4"), ("high", "f4"), ("false_positives", "i4")])
 
 
 class Band(NamedTuple):
@@ -27,6 +27,9 @@ class Band(NamedTuple):
     high: np.float32
     hits: int
     false_positives: int
+
+
+NOTHING = Band(np.float32(1), np.float32(0), 0, 0)
 
 
 @kernel
@@ -50,7 +53,7 @@ def knee(
 ) -> Band:
     """The narrowest of the bands with the largest DR minus FPR."""
     n_targets, n_outliers = len(targets), len(outliers)
-    best = Band(np.float32(0), np.float32(0), 0, 0)
+    best = NOTHING
     best_gain = -n_targets * n_outliers - 1  # DR minus FPR, times both counts to stay exact
     false_positives = 0
     for width in widths:

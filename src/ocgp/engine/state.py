@@ -7,6 +7,7 @@ import numpy as np
 from ocgp.engine.axis import Axis, new_axis
 from ocgp.engine.interpreter import Machine, new_machine
 from ocgp.engine.membership import FIT, NARROW_WIDTHS, WIDTHS
+from ocgp.engine.memo import ENTRY, N_ENTRIES
 from ocgp.engine.objectives import N_OBJECTIVES
 from ocgp.engine.program import Programs, new_programs
 from ocgp.engine.sampling import History, Wheels, new_history, new_wheels
@@ -62,6 +63,7 @@ class State(NamedTuple):
     axis: Axis
     wheels: Wheels
     contest: Contest
+    memo: np.ndarray
 
 
 def partition(rng: np.random.Generator, X: np.ndarray, n_partitions: int) -> Partitions:
@@ -98,6 +100,7 @@ def new_state(
         sampled=np.zeros(s.subset_size, np.int64),
         axis=new_axis(max_targets, max(max_outliers, s.subset_size)),
         wheels=new_wheels(max(max_outliers, n_partitions, s.n_archives)),
+        memo=np.zeros(N_ENTRIES + 1, ENTRY),
         contest=Contest(
             entrants=np.zeros(n, np.int64),
             keys=np.zeros(n, np.int64),
