@@ -75,7 +75,7 @@ variants:
   single_objective:
     label: One objective and one archive
     group: ablation
-    gp: {reading: [single_objective], n_archives: 1}
+    gp: {reading: [single_objective], n_archives: 1, archive_size: 30}
   uniform_sampling:
     label: Uniform sampling, not subset selection
     group: ablation

@@ -46,6 +46,11 @@ def test_a_large_table_is_capped_with_its_class_shares_kept():
     assert (len(targets), len(test), is_target[test].mean()) == (MAX_TRAIN, MAX_TEST, 0.9)
 
 
+def test_a_rare_class_keeps_its_test_rows():
+    is_target = np.arange(400_000) >= 100
+    assert (~is_target[split_rows(is_target, 0, 0)[2]]).sum() == 25
+
+
 def test_relabelled_problems():
     assert relabel(bundled("breast"), "breast_healthy").iloc[:, -1].sum() == 458
     drinks = relabel(bundled("liver"), "liver_drinks")

@@ -70,7 +70,7 @@ def test_an_explanation_is_in_the_users_units(X):
     rows = X.assign(total=X["total"].to_numpy()[::-1], c=X["c"] + 2e-3)
     table = small_detector().fit(X).explain(rows, top=9)
     assert table["formula"].nunique() > 9
-    for line in table.itertuples():
+    for line in table.query("weight > 0").itertuples():
         with np.errstate(all="ignore"):
             value = eval(line.formula, {**rows.loc[line.row], **FUNCTIONS})
         assert value == pytest.approx(line.value, nan_ok=True)
@@ -81,6 +81,23 @@ def test_a_jump_in_a_constant_column_is_blamed_on_it(X):
     model = small_detector().fit(X.assign(steady=-0.087))
     [line] = model.explain(X.head(1).assign(steady=-0.08), top=1).itertuples()
     assert (line.formula, line.value) == ("steady", -0.08) and line.low < -0.087 < line.high
+
+
+def test_every_rejected_row_is_explained_without_repeats():
+    X = np.random.default_rng(0).normal(size=(1500, 10))
+    X[:, 0] = X[:, 1] + X[:, 2] + np.where(np.arange(1500) < 1490, 0, 9)
+    model = small_detector().fit(X[:500])
+    table = model.explain(X[500:])
+    assert set(np.flatnonzero(model.predict(X[500:]) == -1)) <= set(table["row"])
+    assert not table.duplicated(["row", "formula"]).any()
+
+
+def test_a_glitch_in_training_and_a_large_constant_hide_nothing():
+    X = np.random.default_rng(0).normal(size=(1000, 4)) * [1, 1, 1, 0] + [0, 0, 0, 1.7e9]
+    X[:8, 0] = 9999
+    model = small_detector().fit(X)
+    for jump in ([30, 0, 0, 0], [0, 0, 0, 100]):
+        assert set(model.predict(X[8:] + jump)) == {-1}
 
 
 def test_false_alarms_keep_their_rate_on_average():

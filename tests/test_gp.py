@@ -28,6 +28,13 @@ def test_the_score_is_the_vote_count_and_the_threshold_is_the_best_on_training_d
     np.testing.assert_array_equal(model.predict(X.to_numpy()) == 1, votes >= model.min_votes_)
 
 
+def test_the_fence_does_not_choose_the_votes(X):
+    X = X.assign(small=X["c"] / 1e4).to_numpy()
+    outliers = sample_outliers(X, 1000, 0)
+    model = small_gp().fit(X, outliers=outliers)
+    assert model.votes(outliers).mean() < 0.01 and model.min_votes_ > 1
+
+
 def test_post_processing_needs_no_refit(X):
     outliers = sample_outliers(X, 1000, 0)
     direct = small_gp(max_fpr=0.05).fit(X, outliers=outliers)

@@ -4,6 +4,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -20,7 +21,8 @@ CUTOFF = """
 import numpy as np
 from ocgp.engine.vote import refit_cutoff
 rows = np.arange(9, dtype=np.float32)
-print(refit_cutoff(rows, rows + 5, 2.0, 1.0, np.array([1.0, 2.0]), False).hits, len(refit_cutoff.stats.cache_hits))
+band = refit_cutoff(rows, rows + 5, 2.0, 1.0, np.array([1.0, 2.0]), False)
+print(band.hits, len(refit_cutoff.stats.cache_hits))
 """
 
 
@@ -34,9 +36,12 @@ def copy(tmp_path):
 
 
 def test_the_same_seed_gives_the_same_model_in_any_process():
-    one = python(FIT + "print(fit(3).archive_)", OMP_NUM_THREADS="1")
-    two = python(FIT + "fit(4); print(fit(3).archive_)", OMP_NUM_THREADS="2")
-    assert "Program(" in one and one == two
+    show = "print(fit(3).archive_, ocgp.FormulaDetector(0.1, 3, n_rounds=1).fit(X).to_python())"
+    one = python(FIT + show, OMP_NUM_THREADS="1")
+    two = python(
+        FIT + "fit(4); ocgp.FormulaDetector(n_rounds=1).fit(X); " + show, OMP_NUM_THREADS="2"
+    )
+    assert "Program(" in one and "yield" in one and one == two
 
 
 def test_an_edit_to_a_callee_in_another_file_is_compiled(copy):
@@ -61,13 +66,15 @@ def test_it_runs_with_nowhere_to_write(copy):
     assert [python(CUTOFF, cwd=copy, **env).split() for _ in range(2)] == [["5", "0"]] * 2
 
 
-def test_ctrl_c_stops_a_long_fit():
-    code = FIT + "fit(0); print(flush=True); ocgp.OneClassGP(10**9, verbose=True).fit(X)"
+@pytest.mark.parametrize("model", ["OneClassGP(n_blocks=n)", "FormulaDetector(n_rounds=n)"])
+def test_ctrl_c_stops_an_endless_fit(model):
+    """The benchmark `startup` measures how soon."""
+    code = FIT + f"for n in (1, 10**9): ocgp.{model}.fit(X); print(flush=True)"
     with subprocess.Popen(
         [sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE
     ) as child:
         child.stdout.readline()
-        child.stderr.read(200)  # The bar has moved, so the fit is under way.
+        time.sleep(1)
         child.send_signal(signal.SIGINT)
         try:
             assert b"KeyboardInterrupt" in child.communicate(timeout=30)[1]

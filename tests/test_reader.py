@@ -49,6 +49,12 @@ SAME = {
     "CRLF": (CLEAN.replace("\n", "\r\n"), {}),
     "empty rows": ("\n" + CLEAN.replace("worn\n", "worn\n\n,,,\n  \n"), {}),
     "title": ("Pump 7, March; status report\n\n" + CLEAN, {}),
+    "title of two lines": ('"Pump 7\nMarch",,,\n' + CLEAN, {}),
+    "title with the label's name": ("Pump 7, status, March\n" + CLEAN, {}),
+    "no header, decimal comma": (
+        TABLE.to_csv(index=False, header=False, sep=";", decimal=","),
+        {"decimal": ",", "names": list(TABLE)},
+    ),
     "padded title": ("Status,,,\n,,,\n" + CLEAN, {}),
     "spaces": (CLEAN.replace(",", " , "), {}),
     "letter case": (CLEAN.replace("ok", "OK", 5).replace("open", "Open ", 3), {"label": "STATUS"}),
@@ -94,7 +100,14 @@ FAULTS = {
     ),
     "'flow' holds inf": (CLEAN.replace("2.25", "inf", 1), {}),
     "1 rows have no 'status'": (CLEAN + "1,open,2,\n", {}),
-    "Expected 4 fields in line 42": (CLEAN + "1,open,2,ok,5\n", {}),
+    "1 rows have no": (CLEAN + "1,open,2,?\n", {}),
+    "'load' holds numbers, but also '0%'": (
+        TABLE.assign(load=[f"{i % 20}%" for i in range(40)]),
+        {},
+    ),
+    "'flow' has numbers with a point": (CLEAN.replace(",", ";"), {"decimal": ","}),
+    "header in line 1 has fewer cells": (TABLE.to_csv(index_label=False), {}),
+    "Expected 4 fields": (CLEAN + "1,open,2,ok,5\n", {}),
     "more than one column is named 'flow'": (CLEAN.replace("heat", "Flow"), {}),
     "needs 4 other rows": (CLEAN.replace("worn", "ok"), {}),
     "empty": ("\n", {}),
@@ -107,6 +120,16 @@ def test_a_fault_is_named(read, message):
     content, options = FAULTS[message]
     with pytest.raises(InputError, match=f"t.csv: .*{message}"):
         read(content, **options)
+
+
+def test_a_gap_word_late_in_a_long_european_file_changes_no_number(read):
+    text = "x;status\n" + "1.234,5;ok\n1.100,25;worn\n" * 200_000 + "Null;ok\n"
+    assert set(read(text, decimal=",", thousands=".")["x"].dropna()) == {1234.5, 1100.25}
+
+
+def test_a_mostly_blank_text_column_keeps_its_signal():
+    rows = pd.DataFrame({"valve": [None, None, "leak"]})
+    assert Encoding.learn(rows).apply(rows)["valve=leak"].tolist() == [0, 0, 1]
 
 
 def test_too_many_rows_are_refused(read, monkeypatch):
@@ -123,7 +146,7 @@ def test_a_row_number_is_named_in_a_note(read):
 def test_a_hundred_categories_a_constant_and_repeated_rows(read):
     table = read(pd.concat([TABLE] * 25).assign(site=[f"s{i // 10}" for i in range(1000)], one=1))
     split, _ = make_split(table, {"split_seed": 0, "max_targets": 50}, 0)
-    assert split.targets.shape == (50, 105)
+    assert split.targets.shape == (50, 106)
 
 
 def test_encoding_learns_from_the_training_rows_only(read, tmp_path):
@@ -139,6 +162,6 @@ def test_encoding_learns_from_the_training_rows_only(read, tmp_path):
     train = pd.DataFrame({"n": [1.0, 2, 9], "c": ["b", "b", "a"]})
     Encoding.learn(train).save(tmp_path / "e.json")
     filled = Encoding.load(tmp_path / "e.json").apply(
-        pd.DataFrame({"n": [None, 5], "c": [None, " A"]})
+        pd.DataFrame({"n ": ["?", "5"], "c": ["n/a", " A"]})
     )
     assert filled.to_dict("list") == {"n": [2, 5], "c=b": [1, 0], "c=a": [0, 1]}

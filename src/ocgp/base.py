@@ -62,6 +62,10 @@ class Detector(OutlierMixin, BaseEstimator):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "offset_")
 
+    def _symbols(self) -> list[str]:
+        """The names for use in formulas: one such as `in-flow` must not read as arithmetic."""
+        return [name if name.isidentifier() else f"`{name}`" for name in self._names()]
+
     def _names(self) -> list[str]:
         if hasattr(self, "feature_names_in_"):
             return [str(name) for name in self.feature_names_in_]

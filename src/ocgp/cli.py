@@ -42,13 +42,9 @@ def main() -> None:
 
     root = workflow_folder()
     built_in = {f"config/{path.name}": str(path) for path in (root / "config").glob("*.yaml")}
-    arguments = [arg if os.path.exists(arg) else built_in.get(arg, arg) for arg in arguments]
-    command = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        "--snakefile",
-        str(root / "Snakefile"),
-        *arguments,
-    ]
+    missing = {name: path for name, path in built_in.items() if not os.path.exists(name)}
+    missing |= {f"--configfile={name}": f"--configfile={path}" for name, path in missing.items()}
+    # -P: a user's own yaml.py in this folder must not shadow the library.
+    command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(root / "Snakefile")]
+    command += [missing.get(argument, argument) for argument in arguments]
     os.execv(sys.executable, command)

@@ -164,16 +164,20 @@ class OneClassGP(Detector):
         return self
 
     def _best_threshold(self, X: np.ndarray, outliers: np.ndarray) -> int:
-        """The fewest votes that give the largest DR minus FPR."""
+        """The fewest votes that give the largest DR minus FPR.
+
+        The fence is left out: it can stop nearly all artificial outliers, and hardly a real row.
+        """
         targets, others = (
-            np.bincount(self._votes(rows), minlength=len(self.programs_) + 1).cumsum() / len(rows)
+            np.bincount(self._votes(rows, fence=()), minlength=len(self.programs_) + 1).cumsum()
+            / len(rows)
             for rows in (X, outliers)
         )
         return int((others - targets).argmax()) + 1
 
     def votes(self, X: ArrayLike) -> np.ndarray:
         """How many programs accept each row."""
-        return self._votes(self._rows(X))
+        return self._votes(self._rows(X), self._fence)
 
     def score_samples(self, X: ArrayLike) -> np.ndarray:
         """The votes, as floats."""
@@ -211,16 +215,16 @@ class OneClassGP(Detector):
         """Write the model as JSON, for `ocgp.load`."""
         storage.save(self, path)
 
-    def _votes(self, X: np.ndarray) -> np.ndarray:
+    def _votes(self, X: np.ndarray, fence: ArrayLike) -> np.ndarray:
         codes = [program.code for program in self.programs_]
-        return vote.count_votes(codes, self._n_registers, self._bands(), self._fence, X)
+        return vote.count_votes(codes, self._n_registers, self._bands(), fence, X)
 
     def _bands(self) -> np.ndarray:
         return np.array([(p.low, p.high) for p in self.programs_], np.float32).reshape(-1, 2)
 
     def _program(self, code: Sequence[int], *fit: Any) -> Program:
         code = tuple(map(int, code))
-        formula = "; ".join(render(code, self._n_registers, self._names(), source=False))
+        formula = "; ".join(render(code, self._n_registers, self._symbols(), source=False))
         mean, deviation, low, high, dr, fpr = map(float, fit)
         return Program(formula, mean, deviation, low, high, dr, fpr, code)
 

@@ -55,6 +55,8 @@ def save(model: Any, path: str | os.PathLike[str]) -> None:
     try:
         partial.write_text(json.dumps(document, separators=(",", ":")) + "\n", encoding="utf-8")
         partial.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
         partial.unlink(missing_ok=True)
 

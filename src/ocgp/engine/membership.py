@@ -17,7 +17,9 @@ SMALLEST = np.finfo(np.float32).smallest_subnormal
 WIDTHS = np.geomspace(0.5, 36, 20)
 NARROW_WIDTHS = np.linspace(0.15, 3, 20)
 # A program's Gaussian, and the band of outputs that its cutoff accepts.
-FIT = np.dtype([("mean", "f8"), ("deviation", "f8"), ("low", "f4"), ("high", "f4"), ("false_positives", "i4")])
+FIT = np.dtype(
+    [("mean", "f8"), ("deviation", "f8"), ("low", "f4"), ("high", "f4"), ("false_positives", "i4")]
+)
 
 
 class Band(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ocgp.engine.interpreter import LANES, Machine, new_machine, run
 from ocgp.engine.jit import entry
@@ -78,16 +79,13 @@ def outputs(codes: Sequence[Sequence[int]], n_registers: int, X: np.ndarray) -> 
 def count_votes(
     codes: Sequence[Sequence[int]],
     n_registers: int,
-    bands: np.ndarray,
-    fence: np.ndarray,
+    bands: ArrayLike,
+    fence: ArrayLike,
     X: np.ndarray,
 ) -> np.ndarray:
     """How many programs accept each row. A row with a feature outside `fence` gets no vote."""
     programs, votes = pack(codes), np.zeros(len(X), np.int32)
-    bands, fence = (
-        np.array(bands, np.float32).reshape(-1, 2),
-        np.array(fence, np.float32, order="C"),
-    )
+    limits = [np.array(pairs, np.float32, order="C").reshape(-1, 2) for pairs in (bands, fence)]
     for machine, rows in chunks(X, n_registers):
-        vote(machine, programs, bands, fence, votes[rows])
+        vote(machine, programs, limits[0], limits[1], votes[rows])
     return votes

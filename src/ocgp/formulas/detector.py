@@ -3,7 +3,9 @@
 import math
 import os
 import warnings
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from numbers import Integral, Real
 from typing import Any, Self
@@ -27,6 +29,14 @@ from ocgp.formulas.source import detector_source
 HELD_OUT_SHARE, MAX_HELD_OUT = 1 / 8, 2000
 MAX_FIT_ROWS, MAX_FIT_CELLS, CHUNK_CELLS = 16_000, 4_000_000, 500_000
 BLATANT = 1.0  # With too few held-out rows, an outlier must score this much below them all.
+
+
+@contextmanager
+def threads(n_jobs: int | None) -> Iterator[Callable[..., Iterator[Any]]]:
+    """A `map` on so many threads. The kernels release the GIL."""
+    n_threads = effective_n_jobs(n_jobs)
+    with ThreadPoolExecutor(n_threads) as pool:
+        yield pool.map if n_threads > 1 else map
 
 
 class FormulaDetector(Detector):
@@ -82,8 +92,8 @@ class FormulaDetector(Detector):
         Z = scaling.apply(rows)
         density = Density.learn(Z, self.n_centres, rng)
         varying = np.flatnonzero(np.ptp(Z, axis=0) > 1e-3)
-        with ThreadPoolExecutor(effective_n_jobs(self.n_jobs)) as pool:
-            search = Search(scaling.scale, varying, self.n_rounds, rng, pool.map)
+        with threads(self.n_jobs) as run_all:
+            search = Search(scaling.scale, varying, self.n_rounds, rng, run_all)
             self._model = Model(scaling, density, search.layers(rows, Z, self.n_formulas))
         self._reach = column_reach(self._model, held_out)
 
@@ -114,7 +124,7 @@ class FormulaDetector(Detector):
 
     @property
     def formulas_(self) -> list[str]:
-        leaf = self._model.leaf_text(self._names())
+        leaf = self._model.leaf_text(self._symbols())
         return [f.text(leaf) for layer in self._model.layers for own in layer.formulas for f in own]
 
     def explain(self, X: ArrayLike, top: int = 3) -> pd.DataFrame:
@@ -122,9 +132,10 @@ class FormulaDetector(Detector):
 
         A lone column is compared with the most similar normal rows. The weight is the distance
         from the band's middle in half-widths; it is quartered unless the formula is global.
+        A rejected row with every formula in its band gets one line, for its score.
         """
         rows = self._rows(X)
-        judge = partial(evidence, self._model, self._reach, self._names())
+        judge = partial(evidence, self._model, self._reach, self.offset_, self._symbols())
         return explanation(X, rows, judge, rows.shape[1] + 2 * MAX_GLOBAL, top)
 
     def to_python(self) -> str:
@@ -139,11 +150,9 @@ class FormulaDetector(Detector):
 
     def _scores(self, X: np.ndarray) -> np.ndarray:
         step = max(256, CHUNK_CELLS // max(X.shape[1], 16))
-        if len(X) <= step:
-            return self._model.score(X)
         chunks = (X[start : start + step] for start in range(0, len(X), step))
-        with ThreadPoolExecutor(effective_n_jobs(self.n_jobs)) as pool:
-            return np.concatenate(list(pool.map(self._model.score, chunks)))
+        with threads(self.n_jobs) as run_all:
+            return np.concatenate(list(run_all(self._model.score, chunks)))
 
     def _check_parameters(self) -> None:
         if not (isinstance(self.false_alarm_rate, Real) and 0 < self.false_alarm_rate < 1):

@@ -61,6 +61,12 @@ def term_text(term: Term, leaf: Callable[[int], str]) -> str:
     return text if binding == 3 else f"({text})"
 
 
+def reach_of(misses: np.ndarray) -> np.ndarray:
+    """About three deviations, or more for a long tail. Wider for few rows, which flatter a fit."""
+    typical = np.maximum(np.quantile(misses, 0.995, axis=0), 3.75 * misses.mean(axis=0))
+    return typical * (1 + 20 / len(misses))
+
+
 @dataclass(frozen=True)
 class Formula:
     terms: tuple[Term, ...]  # The first is the predicted column, or its square.
@@ -87,8 +93,7 @@ class Formula:
         value = sum(weight * [lead, *values][k] for k, weight in kept.items())
         centre = shorten(float(np.mean(value)), tolerance)
         miss = np.abs(value - centre)
-        # Wider for few rows, on which a fit flatters itself.
-        reach = max(np.quantile(miss, 0.995), 3.75 * miss.mean()) * (1 + 20 / len(miss))
+        reach = float(reach_of(miss))
         formula = cls(
             tuple(tuple(terms[k]) for k in kept),
             tuple(kept.values()),

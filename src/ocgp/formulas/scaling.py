@@ -25,11 +25,20 @@ class Scaling(NamedTuple):
         low, q10, middle, q90, high = np.quantile(unit, [0, 0.1, 0.5, 0.9, 1], axis=0)
         # Halfway between the deviation and a robust one, so that a long tail hides less.
         deviation, bulk = unit.std(axis=0), (q90 - q10) / 2.56
+        # A few glitches in the training rows must not blind the detector to their column.
+        ends = (
+            np.quantile(unit, 0.01, 0, method="higher"),
+            np.quantile(unit, 0.99, 0, method="lower"),
+        )
+        trimmed = np.clip(unit, *ends).std(axis=0)
+        deviation = np.where((bulk > 0) & (ends[0] < ends[1]), np.minimum(deviation, 5 * trimmed), deviation)
         scale = np.where(bulk > 0.02 * deviation, np.sqrt(bulk * deviation), deviation)
         # In a column of two values, a flip counts 1 if it is common and 2.2 at one in a hundred.
         is_flag = ((unit == low) | (unit == high)).all(axis=0)
         scale = np.where(is_flag, np.sqrt(2 * deviation * (high - low)), scale)
-        scale = peak * np.where(high - low > 1e-12, scale, 1e-6)  # A constant must stay constant.
+        # A constant must stay constant, up to float32's rounding unless it is a whole number.
+        steady = np.where(X[0] % 1 == 0, np.minimum(1e-6 * peak, 0.01), 1e-6 * peak)
+        scale = np.where(high - low > 1e-12, peak * scale, np.maximum(steady, 1e-11 * peak))
         return cls(
             np.array([shorten(m, s / 200) for m, s in zip(middle * peak, scale, strict=True)]),
             np.array([shorten(s, s / 200) for s in scale]),

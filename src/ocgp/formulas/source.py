@@ -61,7 +61,7 @@ def predict(X):
 
 
 def squared_distances(Z, centres):
-    for start in range(0, len(Z), 1000):
+    for start in range(0, max(len(Z), 1), 1000):
         yield sum(square(z[:, None] - c) for z, c in zip(Z[start : start + 1000].T, centres.T))
 
 

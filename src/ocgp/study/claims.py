@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pandas as pd
 
-from ocgp.study.names import METHODS, PAPER_SETS, THRESHOLDS, title
+from ocgp.study.names import LIVER_NOTE, METHODS, PAPER_SETS, THRESHOLDS, title
 from ocgp.study.nu import nu_max
 from ocgp.study.verdicts import (
     UNTESTABLE,
@@ -105,8 +105,10 @@ def figure_claims(name: str, points: pd.DataFrame, paper: pd.Series) -> Iterator
         finding = number(theirs, dr_at(points, [method], float(fpr)), 1 / paper["test_targets"])
         yield f"{quantity}_{name}", claim, f"{theirs:.0%}", finding
     gp, svms = dr_at(points, ["gp"], 0), dr_at(points, SVMS, 0)
-    claim = f"At an FPR of 0, no SVM detects more than the GP on {where}"
-    yield f"zero_fpr_lead_{name}", claim, "holds", statement((gp >= svms) & (gp > 0))
+    tied = name == "heart"  # There the paper itself reports a tie.
+    claim = f"At an FPR of 0, the GP detects {'as much as' if tied else 'more than'} both SVMs on {where}"
+    holds = (gp >= svms) & (gp > 0) if tied else gp > svms
+    yield f"zero_fpr_lead_{name}", claim, "holds", statement(holds)
     if name == "liver":
         claim = f"Neither SVM detects anything at an FPR of 0 on {where}"
         yield "zero_fpr_svms_liver", claim, "holds", statement(svms == 0)
@@ -146,7 +148,8 @@ def behaviour_claims(
             f"{with_few:.0%} of {len(few)} runs with {few['outliers'].iloc[0]:,} outliers, "
             f"{with_many:.0%} with ten times as many"
         )
-        finding = Finding(text, frequent(with_few, with_many))
+        as_in_paper = few["outliers"].iloc[0] == 10_000
+        finding = Finding(text, frequent(with_few, with_many) if as_in_paper else UNTESTABLE)
     yield (
         "degenerate_heart",
         "With 10,000 outliers, C-heart runs reject every row",
@@ -195,4 +198,5 @@ def judge(
         claims += figure_claims(name, own_points, paper.loc[name])
     claims += [*behaviour_claims(points, runs, few), *zhu_claims(noise)]
     rows = [(*claim, *finding) for *claim, finding in claims]
-    return pd.DataFrame(rows, columns=["id", "claim", "paper", "ours", "verdict"])
+    table = pd.DataFrame(rows, columns=["id", "claim", "paper", "ours", "verdict"])
+    return table.assign(note=table["claim"].str.contains("†").map({True: LIVER_NOTE, False: ""}))

@@ -10,7 +10,19 @@ from ocgp.study import InputError
 
 RELABELLED = {"breast_healthy": "breast", "heart_healthy": "heart", "liver_drinks": "liver"}
 # Names of folders under results/, and of problems that the study makes itself.
-RESERVED = {"tables", "figures", "logs", "variants", "quick", "thorough", "adbench", "planted"}
+RESERVED = {
+    "tables",
+    "figures",
+    "logs",
+    "variants",
+    "quick",
+    "thorough",
+    "adbench",
+    "planted",
+    "blob",
+    "ring",
+    "banana",
+}
 MAX_TARGETS = 600  # that the GP and the SVMs train on
 FEW_TARGETS, FEWER_SEEDS = 300, 10  # Above so many training targets, only so many seeds.
 
@@ -31,6 +43,11 @@ def validate(config: dict[str, Any], schema_path: Path) -> None:
     for name in config["tables"]:
         if name.lower() in {*RESERVED, *RELABELLED, *config["paper"]}:
             raise InputError(f"Config: the study uses the name {name!r}. Rename that table.")
+    n_blocks, fractions = config["gp"]["n_blocks"], config["controls"]["curve_fractions"]
+    if len({max(1, round(fraction * n_blocks)) for fraction in fractions}) < 2:
+        raise InputError(
+            "Config: controls.curve_fractions must give two different numbers of blocks."
+        )
     if "default" in config["variants"]:
         raise InputError("Config: the study uses the name 'default'. Rename that variant.")
 

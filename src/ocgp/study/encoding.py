@@ -1,6 +1,7 @@
 """Turn a table's columns into numbers, by what the training rows alone show."""
 
 import json
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
@@ -8,10 +9,16 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from ocgp.study.columns import clean_text
+from ocgp.study.columns import MISSING, clean_text
 
 # An unseen category puts this in every indicator of its column. With zeros it would look ordinary.
 UNSEEN = 100.0
+GAP = "(missing)"  # a category of its own, if training rows have gaps
+
+
+def without_gaps(column: pd.Series, keep: Collection[str] = ()) -> pd.Series:
+    text = clean_text(column)
+    return text.mask(text.isin(set(MISSING) - set(keep)))
 
 
 @dataclass
@@ -27,7 +34,7 @@ class Encoding:
             if column.dtype.kind == "f":
                 columns[name] = float(column.median()) if column.count() else 0.0
             else:
-                counts = column.value_counts().sort_index()
+                counts = column.fillna(GAP).value_counts().sort_index()
                 columns[name] = list(counts.sort_values(ascending=False, kind="stable").index) or [
                     ""
                 ]
@@ -35,12 +42,14 @@ class Encoding:
 
     def apply(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Numbers with their gaps filled, and an indicator `column=category` for each category."""
-        encoded = {}
+        encoded, rows = {}, rows.rename(columns=lambda name: " ".join(str(name).split()))
         for name, rule in self.columns.items():
             if not isinstance(rule, list):
-                encoded[name] = rows[name].astype(np.float64).fillna(rule).to_numpy()
+                column = rows[name] if rows[name].dtype.kind in "iuf" else without_gaps(rows[name])
+                encoded[name] = column.astype(np.float64).fillna(rule).to_numpy()
                 continue
-            codes = pd.Index(rule).get_indexer(clean_text(rows[name]).fillna(rule[0]))
+            text = without_gaps(rows[name], keep=rule).fillna(GAP if GAP in rule else rule[0])
+            codes = pd.Index(rule).get_indexer(text)
             for code, category in enumerate(rule):
                 indicator = f"{name}={category}"
                 while indicator in self.columns or indicator in encoded:

@@ -2,12 +2,13 @@
 
 PAPER_SETS = {"breast": "Breast", "liver": "Liver", "heart": "C-heart"}
 DATASETS = PAPER_SETS | {
-    "liver": "Liver†",  # Its label is no diagnosis; the report's notes say so.
+    "liver": "Liver†",
     "breast_healthy": "Breast, benign as target",
     "heart_healthy": "C-heart, healthy as target",
     "liver_drinks": "Liver by drinks",
     "planted": "Planted relation",
 }
+LIVER_NOTE = "† Liver's label is no diagnosis, but a train/test flag (McDermott and Forsyth, 2016)."
 METHODS = {
     "gp": "GP",
     "ocsvm": "One-class SVM",

@@ -13,21 +13,13 @@ import pandas as pd
 import pyarrow.parquet as pq
 
 from ocgp.study import InputError
-from ocgp.study.columns import check_column, clean_text, listing
+from ocgp.study.columns import MISSING, check_column, clean_text, key, listing
+from ocgp.study.header import HEADER_LINES, find_header
 
 MAX_ROWS, MAX_FEATURES, MAX_ENCODED = 2_000_000, 2_000, 4_000
 MIN_PER_CLASS = {"target": 12, "other": 4}  # A quarter of each class is kept for testing.
-SEPARATORS = ",;\t|"
-HEADER_LINES = 100
+NOT_TEXT = (".xlsx", ".xls", ".ods", ".gz", ".zip")
 Spec = dict[str, Any]
-
-
-def key(name: object) -> str:
-    return str(name).strip("\ufeff").strip().casefold()
-
-
-def is_parquet(spec: Spec) -> bool:
-    return Path(spec["path"]).suffix.lower() in (".parquet", ".pq")
 
 
 @contextmanager
@@ -44,40 +36,6 @@ def naming_the_file(spec: Spec) -> Iterator[None]:
         ) from None
     except (OSError, ValueError, LookupError, csv.Error, pd.errors.ParserWarning) as error:
         raise InputError(f"{spec['path']}: {error}") from None
-
-
-def find_header(spec: Spec, lines: list[str]) -> tuple[list[str], str, int]:
-    """The column names, the separator and the first line of data.
-
-    The header is the first line that holds the label's name among others.
-    """
-    rows = [
-        (
-            [
-                cell.strip()
-                for cell in next(csv.reader([line], delimiter=sep, skipinitialspace=True))
-            ],
-            sep,
-            n,
-        )
-        for n, line in enumerate(lines, start=1)
-        for sep in spec.get("sep", SEPARATORS)
-    ]
-    if not any(any(cells) for cells, _, _ in rows):
-        raise InputError("the file is empty.")
-    if "names" in spec:
-        for cells, sep, n in rows:
-            if len(cells) == len(spec["names"]) and any(cells):
-                return [str(name) for name in spec["names"]], sep, n - 1
-        raise InputError(f"no line has a cell for each of the {len(spec['names'])} `names`.")
-    for cells, sep, n in rows:
-        if key(spec["label"]) in map(key, cells) and sum(map(bool, cells)) > 1:
-            return cells, sep, n
-    widest = max((cells for cells, _, _ in rows), key=lambda cells: sum(map(bool, cells)))
-    raise InputError(
-        f"no label column {spec['label']!r}. Valid choices: {listing(widest)}. "
-        "If the file has no header, give `names` in the config; for another separator, `sep`."
-    )
 
 
 def resolve(wanted: Sequence[object], names: list[str], role: str) -> list[str]:
@@ -101,34 +59,35 @@ def check_names(spec: Spec, names: list[str]) -> tuple[str, list[str]]:
 
 
 def read_cells(spec: Spec, label_only: bool) -> tuple[pd.DataFrame, str]:
-    if is_parquet(spec):
+    suffix = Path(spec["path"]).suffix.lower()
+    if suffix in NOT_TEXT:
+        raise InputError(f"a {suffix} file cannot be read. Save the table as CSV, TSV or Parquet.")
+    if suffix in (".parquet", ".pq"):
         file = pq.ParquetFile(spec["path"])
-        index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
-        names = [
-            name for name in file.schema_arrow.names if name not in index or name == spec["label"]
-        ]
+        names = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
         label, _ = check_names(spec, names)
         check_length(file.metadata.num_rows)
         return file.read([label] if label_only else names).to_pandas(ignore_metadata=True), label
     with open(spec["path"], encoding=spec.get("encoding", "utf-8-sig")) as text:
-        header, sep, start = find_header(spec, list(islice(text, HEADER_LINES)))
-        names = [name.strip("\ufeff") or f"column {i + 1}" for i, name in enumerate(header)]
+        lines = list(islice(text, HEADER_LINES))
+        names, sep, start = find_header(spec, lines)
         label, categorical = check_names(spec, names)
         text.seek(0)
+        text.read(sum(map(len, lines[:start])))
+        as_text, gaps = [label, *categorical], ["", *MISSING, *map(str.upper, MISSING)]
         cells = pd.read_csv(
             text,
             sep=sep,
-            skiprows=start,
             names=names,
             index_col=False,
             usecols=[label] if label_only else None,
             nrows=MAX_ROWS + 1,
-            dtype=dict.fromkeys([label, *categorical], "str"),
+            dtype=dict.fromkeys(as_text, "str"),
             decimal=spec.get("decimal", "."),
             thousands=spec.get("thousands"),
             keep_default_na=False,  # "None" and "NA" can be labels.
-            na_values=[""],
-            skipinitialspace=True,
+            na_values={name: [""] if name in as_text else gaps for name in names},
+            skipinitialspace=sep != " ",
         )
     check_length(len(cells))
     return cells, label
@@ -156,6 +115,7 @@ def find_targets(spec: Spec, column: pd.Series) -> pd.Series:
     """True, False, or NA where a row has no label."""
     given = spec["target"] if isinstance(spec["target"], list) else [spec["target"]]
     labels = label_values(column, spec.get("decimal", "."))
+    labels = labels.mask(labels.isin(["?", *map(key, spec.get("na_values", []))]))
     wanted = label_values(pd.Series(list(map(str, given))), ".")
     for written, value in zip(given, wanted, strict=True):
         if not (labels == value).any():
@@ -192,7 +152,10 @@ def read_table(spec: Spec) -> pd.DataFrame:
         cells = cells[is_target.notna()] if len(unlabelled) else cells
         skipped = {label, *resolve(spec.get("drop", []), names, "drop")}
         categorical = resolve(spec.get("categorical", []), names, "categorical")
-        columns, notes, faults = {}, [], []
+        others = clean_text(cells[label])[~is_target.dropna()].value_counts()
+        counted = ", ".join(f"{value!r} ({n:,})" for value, n in others.head(10).items())
+        notes = [f"The other class has {len(others)} labels: {counted}."] * (len(others) > 1)
+        columns, faults = {}, []
         for name in (name for name in names if name not in skipped):
             try:
                 column, note = check_column(cells[name], name in categorical, spec)
@@ -201,7 +164,7 @@ def read_table(spec: Spec) -> pd.DataFrame:
                 continue
             notes += [f"Column {name!r} {note}"] if note else []
             if column.notna().any():
-                columns[name.strip()] = column
+                columns[" ".join(name.split())] = column
         if faults:
             raise InputError("\n".join(faults))
         width = sum(1 if c.dtype.kind == "f" else c.nunique() for c in columns.values())

@@ -12,6 +12,7 @@ from ocgp.outliers import sample_outliers
 from ocgp.study.encoding import Encoding
 
 MAX_TRAIN, MAX_TEST = 10_000, 20_000  # rows of a large table that a split uses
+MIN_TEST = 1000  # but a rare class keeps up to so many test rows, beyond its share
 
 
 def stream(purpose: str, *seeds: int) -> np.random.Generator:
@@ -51,7 +52,8 @@ def split_rows(is_target: np.ndarray, seed: int, number: int) -> tuple[np.ndarra
     for rows in map(rng.permutation, (np.flatnonzero(is_target), np.flatnonzero(~is_target))):
         n_test = len(rows) // 4
         train.append(rows[n_test:][:MAX_TRAIN])
-        test.append(rows[: min(n_test, -(-MAX_TEST * len(rows) // len(is_target)))])
+        share = max(MAX_TEST * len(rows) // len(is_target), MIN_TEST)
+        test.append(rows[: min(n_test, share)])
     return *train, np.concatenate(test)
 
 

@@ -68,7 +68,7 @@ def post_process(
 ) -> tuple[dict[str, pd.DataFrame], np.ndarray]:
     """Store the final models. Return the result tables, and each seed's votes on the test rows."""
     models.mkdir(parents=True, exist_ok=True)
-    targets, test, artificial = map(split.named, (split.targets, split.test, outliers))
+    targets, test = split.named(split.targets), split.named(split.test)
     points, runs, votes = [], [], []
     for batch in batches:
         for seed, seconds in pd.read_csv(batch / "seconds.csv").itertuples(index=False):
@@ -91,7 +91,7 @@ def post_process(
                     "degenerate": not votes[-1].any(),
                     "dr_trained": trained["dr"],
                     "fpr_trained": trained["fpr"],
-                    "artificial_fpr": np.mean(model.predict(artificial) == 1),
+                    "artificial_fpr": np.mean(model._votes(outliers, fence=()) >= model.min_votes_),
                 }
             )
     counts = {

@@ -33,7 +33,9 @@ def trial(split: Split, settings: Settings, number: int, variant: Settings) -> d
         scale = MinMaxScaler((-1, 1)).fit(split.targets).transform
         split = replace(split, train=scale(split.train), test=scale(split.test))
     outliers = make_outliers(split, settings, 0, **variant.get("outliers", {}))
-    model = OneClassGP(**settings["gp"] | variant.get("gp", {}), random_state=number)
+    base, changes = settings["gp"], variant.get("gp", {})
+    reading = [*base.get("reading", []), *changes.get("reading", [])]
+    model = OneClassGP(**base | changes | {"reading": reading}, random_state=number)
     model.fit(split.targets, outliers=outliers)
     measures = quality(model.decision_function(split.test), split.is_target)
     return {**measures, "participants": len(model.programs_)}

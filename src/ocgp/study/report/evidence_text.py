@@ -112,8 +112,8 @@ def fair(results: Results) -> str:
     relabelled = set(runs["dataset"]) - set(results.datasets)
     return md.section(
         "A fair comparison",
-        f"Each method is fitted once on each of {runs['split'].nunique()} splits, and no choice sees "
-        "a test label. The GP picks its votes on training data, and the binary SVM takes the middle "
+        f"Each method is fitted once on each of {runs['split'].nunique()} splits, and no choice but "
+        "the SVMs' scaling has seen a test label. The GP picks its votes on training data, and the binary SVM takes the middle "
         "of its ν grid. The others are set to reject a tenth of the targets. "
         f"{(~runs['converged']).sum()} of the fits did not converge. FormulaDetector is this "
         "project's extension of the paper's idea, and no part of the replication.",
@@ -182,7 +182,7 @@ def ablations(results: Results) -> str:
     clear, size = table[table["p"] < LEVEL], results.config["ablations"]
     return md.section(
         "What each part earns",
-        "Each variant changes one thing: it removes one of the paper's components (shaded), or "
+        "Each variant removes one of the paper's components (shaded), or "
         "takes another reading of a point that the paper leaves open. It runs with the same "
         f"{size['seeds']} seeds on the main split as the default, and on the same "
         f"{size['planted_problems']} planted problems.",
@@ -190,7 +190,7 @@ def ablations(results: Results) -> str:
             results.figure("forest"),
             "Change in test AUROC from the default",
             "Means with 95% intervals over seeds, cut at the axis. Left of the line, the default is better. A filled dot is "
-            "clear at the 5% level after Holm's adjustment; a wide interval means that these few "
+            "clear at the 5% level after Holm's adjustment within its panel; a wide interval means that these few "
             "runs cannot tell, not that there is no effect.",
         ),
         f"{len(clear)} of the {len(table)} differences are clear" + (":" if len(clear) else "."),

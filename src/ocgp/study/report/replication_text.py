@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from ocgp.study.names import METHODS, THRESHOLDS
+from ocgp.study.names import LIVER_NOTE, METHODS, THRESHOLDS
 from ocgp.study.nu import nu_max
 from ocgp.study.report import markdown as md
 from ocgp.study.report.results import Results
@@ -13,10 +13,7 @@ SWEPT = ["gp", "ocsvm", "nusvm", "wocsvm"]
 
 
 def liver_note(results: Results) -> str:
-    return (
-        "† Liver's label is no diagnosis, but a train/test flag (McDermott and Forsyth, 2016). "
-        "The paper uses it, so the replication does too."
-    ) * ("liver" in results.datasets)
+    return LIVER_NOTE * ("liver" in results.datasets)
 
 
 def beside(results: Results, dataset: str, ours: str, quantity: str, style: str) -> str:
@@ -205,7 +202,8 @@ def experiment(results: Results) -> str:
         md.table(
             caption(results, 5, "best-case accuracy")
             + " Each is the best of many looks at the test labels, and so flatters the method "
-            "with more looks.",
+            "with more looks. The vote sweep ends by rejecting every row, so the GP cannot fall "
+            "under that column; an SVM can.",
             [
                 "Data set",
                 *(METHODS[m] for m in SWEPT),

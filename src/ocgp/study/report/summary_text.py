@@ -9,16 +9,46 @@ from ocgp.study.splits import MAX_TEST, MAX_TRAIN
 from ocgp.study.verdicts import VERDICTS
 
 MARKS = dict(zip(VERDICTS, "●◐○–", strict=True))
-PAPER_SEEDS, PAPER_BLOCKS = 50, 2000
+PAPER_SEEDS, PAPER_NUS = 50, [step / 10 for step in range(1, 10)]
+TABLE_2 = {
+    "population_size": 125,
+    "max_pages": 32,
+    "page_size": 8,
+    "p_crossover": 0.9,
+    "p_mutation": 0.5,
+    "p_swap": 0.9,
+    "n_registers": 8,
+    "outlier_partition_size": 500,
+    "n_blocks": 2000,
+    "max_subsets": 5,
+    "n_tournaments": 6,
+    "subset_size": 100,
+    "archive_size": 10,
+}
+
+
+def has_papers_settings(results: Results) -> bool:
+    config, counts = results.config, results["splits"].set_index("dataset")
+    gp = {key: value for key, value in config["gp"].items() if key != "max_fpr" and value != []}
+    return (
+        (config["seeds"], config["svm"]["nus"]) == (PAPER_SEEDS, PAPER_NUS)
+        and gp == TABLE_2
+        and all(
+            counts.loc[name, "outliers"] == results.paper.loc[name, "outliers"]
+            and config["paper"][name]["nu_step"] == results.paper.loc[name, "nu_step"]
+            and config["paper"][name]["n_archives"] == results.paper.loc[name, "n_archives"]
+            for name in results.paper_sets
+        )
+    )
 
 
 def size_warning(results: Results) -> str:
-    seeds, blocks = results.config["seeds"], results.config["gp"]["n_blocks"]
-    if not results.paper_sets or (seeds, blocks) == (PAPER_SEEDS, PAPER_BLOCKS):
+    if not results.paper_sets or has_papers_settings(results):
         return ""
+    seeds, blocks = results.config["seeds"], results.config["gp"]["n_blocks"]
     return (
-        f"> This run has {md.count(seeds, 'seed')} of {md.count(blocks, 'block')}, where the paper "
-        f"has {PAPER_SEEDS} of {PAPER_BLOCKS:,}. Its findings describe this run, not the paper."
+        f"> This run, with {md.count(seeds, 'seed')} of {md.count(blocks, 'block')}, departs from "
+        "the paper's settings. Its findings describe this run, not the paper."
     )
 
 
@@ -26,7 +56,11 @@ def paper_findings(results: Results) -> list[str]:
     verdicts = results["claims"]["verdict"].value_counts().reindex(VERDICTS, fill_value=0)
     best, gains = best_cases(results).mean(), learning_gains(results)
     shares = accepted_shares(results).loc[results.paper_sets].mean()
-    learnt = [md.name(name) for name in gains.index[gains["low"] > 0]]
+    real = gains.drop("planted")
+    raised, lowered = (
+        md.series(map(md.name, real.index[clear]), empty="no data set")
+        for clear in (real["low"] > 0, real["high"] < 0)
+    )
     return [
         f"**Of {verdicts.sum()} claims, {verdicts.iloc[0]} replicate**, {verdicts.iloc[1]} do in "
         f"part, {verdicts.iloc[2]} do not, and {verdicts.iloc[3]} cannot be tested.",
@@ -35,11 +69,10 @@ def paper_findings(results: Results) -> list[str]:
         f"rejecting every row gives {md.percent(results.reject_all()[results.paper_sets].mean())}).",
         f"**With its votes chosen on training data, the GP accepts {shares['artificial_fpr']:.0%} of "
         f"its artificial outliers and {shares['fpr_trained']:.0%} of the real other class**, beside "
-        f"{shares['dr_trained']:.0%} of the targets. Only the artificial rows guide its evolution.",
-        f"**Evolution clearly raises the AUROC on {len(learnt)} of {len(gains)} problems**"
-        + (f"({md.series(learnt)})" if learnt else "")
-        + f". On a relation planted in random data, the AUROC goes from {gains.loc['planted', 'first']:.2f} to "
-        f"{gains.loc['planted', 'last']:.2f}.",
+        f"{shares['dr_trained']:.0%} of the targets. Evolution never sees the real other class.",
+        f"**On a relation planted in random data, evolution takes the AUROC from "
+        f"{gains.loc['planted', 'first']:.2f} to {gains.loc['planted', 'last']:.2f}.** On the "
+        f"main split it clearly raises the AUROC on {raised}, and clearly lowers it on {lowered}.",
     ]
 
 
@@ -126,9 +159,9 @@ def limits(results: Results) -> str:
     return md.section(
         "Limits",
         md.bullets(
-            "This is a reimplementation from the paper's text. Where that is silent, we chose a "
-            "reading by its results on planted relations, never by these test labels. The authors' "
-            "own code may differ; `docs/method.md` lists each choice.",
+            "This is a reimplementation from the paper's text, and the authors' code may differ. "
+            "`docs/method.md` lists each reading taken where the text is silent. Some were chosen on "
+            "planted relations. Only the SVMs' scaling was chosen with test results in view.",
             f"The smallest test set has {smallest:,} rows, so one row moves its accuracy by "
             f"{100 / smallest:.2g} points.",
             "Splits of one table share rows. They show how much the split matters, not how a method "
@@ -137,7 +170,7 @@ def limits(results: Results) -> str:
             f"A number is judged against {md.count(results.config['splits'], 'split')}; the fewer "
             "they are, the more “replicated” means only “not contradicted”." * results.has_evidence,
             "The paper's run times come from 2007 hardware." * bool(results.paper_sets),
-            f"On a large table a split uses at most {MAX_TEST:,} test rows and {MAX_TRAIN:,} training "
+            f"On a large table a split uses about {MAX_TEST:,} test rows and {MAX_TRAIN:,} training "
             "targets. The GP and the SVMs train only on as many as the table of the main split shows, "
             "which favours the other methods." * bool(results.own_sets),
         ),

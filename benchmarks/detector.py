@@ -1,0 +1,65 @@
+"""`FormulaDetector`: planted relations with ablations, then its speed, memory and size."""
+
+import re
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from sklearn.ensemble import IsolationForest
+
+from benchmarks.common import peak_megabytes, seconds
+from ocgp import FormulaDetector
+from ocgp.study.fair import NeighbourDistance
+from ocgp.study.metrics import auroc
+from ocgp.study.planted import planted_problem
+
+VARIANTS = {"default": {}, "no evolution": {"n_rounds": 0}, "no formulas": {"n_formulas": 0}}
+
+
+def planted(n_columns: int) -> None:
+    scores: dict[str, list[float]] = {name: [] for name in [*VARIANTS, "nearest neighbours"]}
+    named = []
+    for number in range(32):
+        split, involved = planted_problem(number, 500, n_columns)
+        models = [FormulaDetector(random_state=number, **options) for options in VARIANTS.values()]
+        for found, model in zip(scores.values(), [*models, NeighbourDistance()], strict=True):
+            found.append(auroc(model.fit(split.train).score_samples(split.test), split.is_target))
+        flagged = split.test[(models[0].predict(split.test) == -1) & ~split.is_target]
+        for formula in models[0].explain(flagged, top=1)["formula"]:
+            named.append(set(map(int, re.findall(r"x(\d+)", formula))) == set(involved))
+    means = ", ".join(f"{name} {np.mean(found):.3f}" for name, found in scores.items())
+    print(f"planted, {n_columns} columns: {means}; exactly its columns named: {np.mean(named):.1%}")
+
+
+def clusters(n_rows: int, n_columns: int) -> np.ndarray:
+    rng = np.random.default_rng(0)
+    return rng.normal(size=(n_rows, n_columns)) + rng.choice(
+        rng.normal(0, 2, (8, n_columns)), n_rows
+    )
+
+
+def kilobytes(model: FormulaDetector) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        model.save(Path(folder, "model.json"))
+        return Path(folder, "model.json").stat().st_size / 1000
+
+
+def main() -> None:
+    for n_columns in (5, 20):
+        planted(n_columns)
+    X, model = clusters(100_000, 30), FormulaDetector(random_state=0)
+    fit, score = seconds(model.fit, X), seconds(model.score_samples, X)
+    forest = seconds(lambda: IsolationForest(random_state=0).fit(X).score_samples(X))
+    neighbours = seconds(NeighbourDistance().fit(X).score_samples, X, repeats=1)
+    print(
+        f"100,000 x 30: fit {fit:.1f} s, {fit / forest:.1f}x Isolation Forest's fit and scoring; "
+        f"scoring {score:.2f} s, {neighbours / score:.0f}x faster than nearest neighbours; "
+        f"{kilobytes(model):.0f} kB"
+    )
+    X = clusters(1_000_000, 30)
+    extra = peak_megabytes(lambda: model.fit(X).score_samples(X))
+    print(
+        f"1,000,000 x 30, fit and scoring: {extra:.0f} MB beside the data's {X.nbytes / 1e6:.0f} MB"
+    )
+    fit = seconds(model.fit, clusters(10_000, 2000), repeats=1)
+    print(f"10,000 x 2,000: fit {fit:.1f} s; {kilobytes(model):.0f} kB")
