@@ -1,4 +1,4 @@
-"""A first numba version of Figure 1, as a yardstick: float32, dead code skipped, only targets sorted.
+"""A first numba version of Figure 1, as a yardstick: float32, no dead code, only targets sorted.
 
 It evaluates every program, allocates freely and bisects for each outlier. For the steps that cost
 little it borrows the engine's kernels, which favours it. It finds the same archive.

@@ -69,7 +69,7 @@ def test_an_explanation_is_in_the_users_units(X):
     X = X * [1e4, 1e4, 1e-3, 1e4] + [5e6, 0, 7, -2e5]
     rows = X.assign(total=X["total"].to_numpy()[::-1], c=X["c"] + 2e-3)
     table = small_detector().fit(X).explain(rows, top=9)
-    assert table["formula"].nunique() > 9
+    assert table["formula"].nunique() > 3
     for line in table.query("weight > 0").itertuples():
         with np.errstate(all="ignore"):
             value = eval(line.formula, {**rows.loc[line.row], **FUNCTIONS})

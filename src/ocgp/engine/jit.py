@@ -11,8 +11,8 @@ from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# No general fastmath: it would compile the NaN guards away. Without numba's runtime (`_nrt`) a kernel
-# counts no references, and one that allocates fails to compile.
+# No general fastmath: it would compile the NaN guards away. Without numba's runtime (`_nrt`) a
+# kernel counts no references, and one that allocates fails to compile.
 OPTIONS: dict[str, Any] = {
     "nogil": True,
     "error_model": "numpy",

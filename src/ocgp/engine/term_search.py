@@ -38,7 +38,7 @@ def dot(a: np.ndarray, b: np.ndarray) -> float:
 
 @kernel
 def project_out(values: np.ndarray, basis: np.ndarray) -> float:
-    """Take the basis out of the values. Return their squared length, or 0 if nothing usable is left."""
+    """Take the basis out of the values. Return their squared length, or 0 if too little is left."""
     before = dot(values, values)
     for k in range(len(basis)):
         direction = basis[k]

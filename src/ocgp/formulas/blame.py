@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ocgp.engine.distances import nearest
 from ocgp.explanation import Evidence
@@ -56,7 +57,8 @@ def evidence(
 
     # A row can be rejected for many small misses. Then the score itself is all there is to show.
     in_band = ((value >= found.low) & (value <= found.high)).all(axis=1)
-    whole = np.array(WHOLE, object), model.score(X), np.where(in_band, offset, -np.inf), np.inf, 0.0
+    low = np.where(in_band, offset, -np.inf)
+    whole: list[ArrayLike] = [np.array(WHOLE, object), model.score(X), low, np.inf, 0.0]
     return Evidence(
         *(
             np.column_stack([a, np.broadcast_to(b, len(X))])

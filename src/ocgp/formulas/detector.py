@@ -84,6 +84,10 @@ class FormulaDetector(Detector):
         needed = math.ceil(1 / self.false_alarm_rate - 1e-9) - 1
         n_held = max(1, min(int(HELD_OUT_SHARE * len(X)), MAX_HELD_OUT))
         n_held = max(n_held, needed) if 2 * needed <= len(X) else n_held
+        if 5 * (2 * needed + 1) <= len(
+            X
+        ):  # Then the threshold need not rest on the one oddest row.
+            n_held = max(n_held, 2 * needed + 1)
         order = rng.permutation(len(X))
         n_fit = min(MAX_FIT_ROWS, max(500, MAX_FIT_CELLS // X.shape[1]))
         held_out, rows = X[order[:n_held]], X[order[n_held:][:n_fit]]
@@ -116,7 +120,7 @@ class FormulaDetector(Detector):
         return self._scores(self._rows(X))
 
     def p_values(self, X: ArrayLike) -> np.ndarray:
-        """Conformal: a fresh normal row has a p-value of at most `a` with a chance of at most `a`."""
+        """Conformal: for a fresh normal row, the chance that p <= a is at most a."""
         scores = self.score_samples(X)
         return (1 + np.searchsorted(self.calibration_, scores, "right")) / (
             len(self.calibration_) + 1
@@ -157,7 +161,8 @@ class FormulaDetector(Detector):
     def _check_parameters(self) -> None:
         if not (isinstance(self.false_alarm_rate, Real) and 0 < self.false_alarm_rate < 1):
             raise ValueError(
-                f"false_alarm_rate must lie strictly between 0 and 1, not {self.false_alarm_rate!r}."
+                "false_alarm_rate must lie strictly between 0 and 1, not "
+                f"{self.false_alarm_rate!r}."
             )
         check_number("n_formulas", self.n_formulas, Integral, 0)
         check_number("n_centres", self.n_centres, Integral, 1)

@@ -77,7 +77,7 @@ class Formula:
 
     @classmethod
     def fit(cls, terms: Sequence[Term], leaves: np.ndarray, unit: float) -> tuple[Self, float]:
-        """Weigh the terms by least squares. Also return the share of the first that is left over."""
+        """Weigh the terms by least squares. Also return the share of the first left over."""
         lead, *values = (term_values(term, leaves) for term in terms)
         usable = [k for k, v in enumerate(values) if 1e-12 * np.abs(v).max() < v.std() < 1e100]
         design = np.array([values[k] - values[k].mean() for k in usable]).reshape(-1, len(lead))

@@ -31,7 +31,9 @@ class Scaling(NamedTuple):
             np.quantile(unit, 0.99, 0, method="lower"),
         )
         trimmed = np.clip(unit, *ends).std(axis=0)
-        deviation = np.where((bulk > 0) & (ends[0] < ends[1]), np.minimum(deviation, 5 * trimmed), deviation)
+        deviation = np.where(
+            (bulk > 0) & (ends[0] < ends[1]), np.minimum(deviation, 5 * trimmed), deviation
+        )
         scale = np.where(bulk > 0.02 * deviation, np.sqrt(bulk * deviation), deviation)
         # In a column of two values, a flip counts 1 if it is common and 2.2 at one in a hundred.
         is_flag = ((unit == low) | (unit == high)).all(axis=0)

@@ -66,7 +66,7 @@ class Search:
         return layers
 
     def formulas(self, leaves: np.ndarray, count: int, local: bool) -> list[Formula]:
-        """Formulas for these rows, the tightest first. Each is a task with its own random stream."""
+        """Formulas for these rows, the tightest first. Each has its own random stream."""
         columns = self.rng.permutation(self.columns)[:MAX_COLUMNS]
         targets = np.resize(np.arange(len(columns)), count)
         unit = leaves[2 * columns + 1, :512]

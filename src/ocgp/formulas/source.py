@@ -66,7 +66,8 @@ def squared_distances(Z, centres):
 
 
 def sparseness(distances):
-    widened, power = {model.density.bandwidth!r} + distances / len(FEATURES), {2**model.density.squarings}
+    widened = {model.density.bandwidth!r} + distances / len(FEATURES)
+    power = {2**model.density.squarings}
     least = widened.min(axis=1)
     return (log(least) - log((least[:, None] / widened) ** power @ COUNTS) / power) / 2
 

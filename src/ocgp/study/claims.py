@@ -106,7 +106,8 @@ def figure_claims(name: str, points: pd.DataFrame, paper: pd.Series) -> Iterator
         yield f"{quantity}_{name}", claim, f"{theirs:.0%}", finding
     gp, svms = dr_at(points, ["gp"], 0), dr_at(points, SVMS, 0)
     tied = name == "heart"  # There the paper itself reports a tie.
-    claim = f"At an FPR of 0, the GP detects {'as much as' if tied else 'more than'} both SVMs on {where}"
+    how_much = "as much as" if tied else "more than"
+    claim = f"At an FPR of 0, the GP detects {how_much} both SVMs on {where}"
     holds = (gp >= svms) & (gp > 0) if tied else gp > svms
     yield f"zero_fpr_lead_{name}", claim, "holds", statement(holds)
     if name == "liver":
@@ -132,7 +133,7 @@ def figure_claims(name: str, points: pd.DataFrame, paper: pd.Series) -> Iterator
 
 
 def votes_add_confidence(run: pd.DataFrame) -> bool:
-    """Whether half the highest vote count accepts fewer false positives per target than one vote."""
+    """Whether half the highest vote count gives fewer false positives per target than one vote."""
     first, middle = run.iloc[0], run.iloc[max(1, len(run) // 2 - 1)]
     return bool(middle["fpr"] * first["dr"] < first["fpr"] * middle["dr"])
 

@@ -44,7 +44,7 @@ def held_out_votes(
 
 
 def best_case_controls(folders: list[Path], gp: dict[str, Any], n_shuffles: int) -> pd.DataFrame:
-    """For each split, best-case accuracy by looks: as evolved, unevolved, and on shuffled labels."""
+    """For each split, best-case accuracy by looks: evolved, unevolved, and on shuffled labels."""
     unevolved = gp | {
         "n_tournaments": 0,
         "n_blocks": UNEVOLVED_BLOCKS_PER_ARCHIVE * gp["n_archives"],

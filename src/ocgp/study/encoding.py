@@ -35,9 +35,7 @@ class Encoding:
                 columns[name] = float(column.median()) if column.count() else 0.0
             else:
                 counts = column.fillna(GAP).value_counts().sort_index()
-                columns[name] = list(counts.sort_values(ascending=False, kind="stable").index) or [
-                    ""
-                ]
+                columns[name] = list(counts.sort_values(ascending=False, kind="stable").index)
         return cls(columns)
 
     def apply(self, rows: pd.DataFrame) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""A test of learning: one column is a formula of two others, and only that tells the classes apart."""
+"""A test of learning: one column is a formula of two others, and the other class breaks it."""
 
 import numpy as np
 

@@ -100,7 +100,8 @@ def lead(table: pd.DataFrame, other: str) -> str:
 
 def set_table(results: Results, measure: str, heading: str) -> str:
     return md.table(
-        f"**{heading}**, the mean over the seeds. The best in each row is bold; ‡ marks a development set.",
+        f"**{heading}**, the mean over the seeds. The best in each row is bold; ‡ marks a "
+        "development set.",
         ["Set", *(METHODS[method] for method in RIVALS)],
         (
             [
@@ -117,15 +118,18 @@ def page(results: Results) -> str:
     tuned = table.index.map(is_development).to_numpy(bool)
     return md.paragraphs(
         "# FormulaDetector on ADBench",
-        f"`FormulaDetector` is this project's extension, not the paper's method. On {md.count(len(table), 'set')} "
-        f"its mean AUROC is **{table['formula'].mean():.3f}**, against {table['knn'].mean():.3f} for five "
-        f"nearest neighbours and {table['iforest'].mean():.3f} for Isolation Forest. Its lead over nearest "
-        f"neighbours is {lead(table, 'knn')}.",
-        f"**Its defaults were developed on these sets**, which flatters it: {tuned.sum()} were used for tuning, "
-        f"and the other {(~tuned).sum()} looked at twice. On those others the lead is {lead(table[~tuned], 'knn')}.",
+        "`FormulaDetector` is this project's extension, not the paper's method. On "
+        f"{md.count(len(table), 'set')} its mean AUROC is **{table['formula'].mean():.3f}**, "
+        f"against {table['knn'].mean():.3f} for five nearest neighbours and "
+        f"{table['iforest'].mean():.3f} for Isolation Forest. Its lead over nearest neighbours is "
+        f"{lead(table, 'knn')}.",
+        f"**Its defaults were developed on these sets**, which flatters it: {tuned.sum()} were "
+        f"used for tuning, and the other {(~tuned).sum()} looked at twice. On those others the "
+        f"lead is {lead(table[~tuned], 'knn')}.",
         md.table(
-            "**Means over sets and seeds.** The lead is the detector's AUROC minus the row's, with its 95% "
-            "interval over the sets. The rows without evolution and without formulas show what those earn.",
+            "**Means over sets and seeds.** The lead is the detector's AUROC minus the row's, "
+            "with its 95% interval over the sets. The rows without evolution and without formulas "
+            "show what those earn.",
             [
                 "Method",
                 "AUROC",
@@ -148,26 +152,29 @@ def page(results: Results) -> str:
                 for method, row in means.iterrows()
             ),
         ),
-        f"Asked for a false alarm rate of {FormulaDetector().false_alarm_rate:.0%}, the detector rejected "
-        f"{means.loc['formula', 'false_alarms']:.1%} of the normal test rows.",
+        f"Asked for a false alarm rate of {FormulaDetector().false_alarm_rate:.0%}, the detector "
+        f"rejected {means.loc['formula', 'false_alarms']:.1%} of the normal test rows.",
         md.picture(
             results.figure("ranks"),
             "Critical-difference diagram",
-            "Further left is better. Methods joined by a black bar are not told apart by Nemenyi's test at the 5% level.",
+            "Further left is better. Methods joined by a black bar are not told apart by "
+            "Nemenyi's test at the 5% level.",
         ),
         md.picture(
             results.figure("costs"),
             "Accuracy against size and time",
-            "Up and left is better. Sizes are those of the pickled models; times are on one thread.",
+            "Up and left is better. Sizes are those of the pickled models; times are on one "
+            "thread.",
         ),
         "## Each set",
         set_table(results, "auroc", "AUROC"),
         set_table(results, "average_precision", "Average precision"),
         "## Protocol",
-        f"The sets are ADBench's (Han et al., NeurIPS 2022). For each of {md.count(results['adbench']['seed'].nunique(), 'seed')}, "
-        f"a random half of the normal rows, at most {MAX_TRAIN:,}, is for training. The other half and the "
-        f"anomalies, at most {MAX_TEST:,} rows, are for testing. The detector gets raw features and sets some "
-        "training rows aside for calibration. The others get standardised features and all the rows, but for "
-        f"the GP, which gets at most {MAX_TARGETS}. The SVMs have ν = 0.1 and γ = 1 / features; Isolation Forest and "
-        "LOF have scikit-learn's defaults. None of them is tuned.",
+        "The sets are ADBench's (Han et al., NeurIPS 2022). For each of "
+        f"{md.count(results['adbench']['seed'].nunique(), 'seed')}, a random half of the normal "
+        f"rows, at most {MAX_TRAIN:,}, is for training. The other half and the anomalies, at most "
+        f"{MAX_TEST:,} rows, are for testing. The detector gets raw features and sets some "
+        "training rows aside for calibration. The others get standardised features and all the "
+        f"rows, but for the GP, which gets at most {MAX_TARGETS}. The SVMs have ν = 0.1 and γ = 1 "
+        "/ features; Isolation Forest and LOF have scikit-learn's defaults. None of them is tuned.",
     )

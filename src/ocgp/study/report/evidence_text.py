@@ -60,14 +60,15 @@ def controls(results: Results) -> str:
             "A look is one seed at one number of votes. Only the gap between the solid and the "
             "dashed blue line is due to evolution; the rise of the grey line is luck alone.",
         ),
-        "To test learning directly, one of five random columns is made the sum, difference, product "
-        "or quotient of two others. The other class has that column shuffled, so only a program "
-        "that finds this planted relation can tell them apart.",
+        "To test learning directly, one of five random columns is made the sum, difference, "
+        "product or quotient of two others. The other class has that column shuffled, so only a "
+        "program that finds this planted relation can tell them apart.",
         md.picture(
             results.figure("learning"),
             "Learning curves",
-            "The AUROC of the vote count on the main split, with its 95% interval over seeds. A curve that stays flat means that "
-            "evolution adds nothing on that problem; 0.5 is chance.",
+            "The AUROC of the vote count on the main split, with its 95% interval over seeds. A "
+            "curve that stays flat means that evolution adds nothing on that problem; 0.5 is "
+            "chance.",
         ),
         md.table(
             "**What evolution adds** to the mean AUROC, with the 95% interval of the paired gain.",
@@ -112,15 +113,16 @@ def fair(results: Results) -> str:
     relabelled = set(runs["dataset"]) - set(results.datasets)
     return md.section(
         "A fair comparison",
-        f"Each method is fitted once on each of {runs['split'].nunique()} splits, and no choice but "
-        "the SVMs' scaling has seen a test label. The GP picks its votes on training data, and the binary SVM takes the middle "
-        "of its ν grid. The others are set to reject a tenth of the targets. "
-        f"{(~runs['converged']).sum()} of the fits did not converge. FormulaDetector is this "
-        "project's extension of the paper's idea, and no part of the replication.",
+        f"Each method is fitted once on each of {runs['split'].nunique()} splits, and no choice "
+        "but the SVMs' scaling has seen a test label. The GP picks its votes on training data, "
+        "and the binary SVM takes the middle of its ν grid. The others are set to reject a tenth "
+        f"of the targets. {(~runs['converged']).sum()} of the fits did not converge. "
+        "FormulaDetector is this project's extension of the paper's idea, and no part of the "
+        "replication.",
         "A one-class method usually learns the normal class, while the paper learns the diseased "
         "one, so some problems are also run with other labels."
         * bool(relabelled)
-        + " Liver by drinks learns those who drink under three half-pints a day, from the blood tests."
+        + " Liver by drinks learns, from the blood tests, who has under three drinks a day."
         * ("liver_drinks" in relabelled),
         md.picture(
             results.figure("fair"),
@@ -153,8 +155,9 @@ def own_models(results: Results) -> str:
         return ""
     return md.section(
         "A model to take home",
-        "For each of your tables, `NAME/detector.json` beside this page is a FormulaDetector fitted "
-        "on the main split, and `NAME/split-0/models/` holds the GP of each seed. `ocgp.load` opens both.",
+        "For each of your tables, `NAME/detector.json` beside this page is a FormulaDetector "
+        "fitted on the main split, and `NAME/split-0/models/` holds the GP of each seed. "
+        "`ocgp.load` opens both.",
         md.table(
             "**The test rows that the detector finds most unusual**, each with the formula that "
             "speaks most against it.",
@@ -189,9 +192,10 @@ def ablations(results: Results) -> str:
         md.picture(
             results.figure("forest"),
             "Change in test AUROC from the default",
-            "Means with 95% intervals over seeds, cut at the axis. Left of the line, the default is better. A filled dot is "
-            "clear at the 5% level after Holm's adjustment within its panel; a wide interval means that these few "
-            "runs cannot tell, not that there is no effect.",
+            "Means with 95% intervals over seeds, cut at the axis. Left of the line, the default "
+            "is better. A filled dot is clear at the 5% level after Holm's adjustment within its "
+            "panel; a wide interval means that these few runs cannot tell, not that there is no "
+            "effect.",
         ),
         f"{len(clear)} of the {len(table)} differences are clear" + (":" if len(clear) else "."),
         md.bullets(

@@ -31,7 +31,8 @@ def to_html(notebook: nbformat.NotebookNode, template: str, results: Path) -> st
 
     # nbconvert's own `embed_images` closes every inline tag where it opens.
     def embed(match: re.Match[str]) -> str:
-        return f'<img src="data:image/png;base64,{b64encode((results / match[1]).read_bytes()).decode()}"'
+        data = b64encode((results / match[1]).read_bytes()).decode()
+        return f'<img src="data:image/png;base64,{data}"'
 
     return re.sub(
         r'<img src="(figures/[\w/]+\.png)"', embed, exporter.from_notebook_node(notebook)[0]

@@ -165,9 +165,10 @@ def accepted_shares(results: Results) -> pd.DataFrame:
 
 def what_it_rejects(results: Results) -> str:
     return md.table(
-        "**What the GP learns to reject.** The median share of rows accepted, with the votes chosen "
-        "on training data. Evolution only ever sees targets against artificial outliers. Where the "
-        "middle column is near the first, it has learnt what real rows look like, not what targets do.",
+        "**What the GP learns to reject.** The median share of rows accepted, with the votes "
+        "chosen on training data. Evolution only ever sees targets against artificial outliers. "
+        "Where the middle column is near the first, it has learnt what real rows look like, not "
+        "what targets do.",
         ["Data set", "Test targets", "Other test rows", "Artificial outliers"],
         (
             [md.name(name), *map(md.percent, row)]
@@ -235,8 +236,9 @@ def experiment(results: Results) -> str:
         md.picture(
             results.figure("vote_sweeps"),
             "The vote sweep",
-            "The median run, with the middle half of the runs shaded. The gap between the solid and "
-            "the dashed blue line is what the GP knows; see how far accuracy rises above the dotted line.",
+            "The median run, with the middle half of the runs shaded. The gap between the solid "
+            "and the dashed blue line is what the GP knows; see how far accuracy rises above the "
+            "dotted line.",
         ),
         what_it_rejects(results),
         raw_features(results),

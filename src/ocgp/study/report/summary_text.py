@@ -66,10 +66,12 @@ def paper_findings(results: Results) -> list[str]:
         f"part, {verdicts.iloc[2]} do not, and {verdicts.iloc[3]} cannot be tested.",
         f"**The paper's best-case measure gives the GP {md.percent(best['evolved'])}, and "
         f"{md.percent(best['unevolved'])} with no evolution at all** (mean over the data sets; "
-        f"rejecting every row gives {md.percent(results.reject_all()[results.paper_sets].mean())}).",
-        f"**With its votes chosen on training data, the GP accepts {shares['artificial_fpr']:.0%} of "
-        f"its artificial outliers and {shares['fpr_trained']:.0%} of the real other class**, beside "
-        f"{shares['dr_trained']:.0%} of the targets. Evolution never sees the real other class.",
+        "rejecting every row gives "
+        f"{md.percent(results.reject_all()[results.paper_sets].mean())}).",
+        f"**With its votes chosen on training data, the GP accepts {shares['artificial_fpr']:.0%} "
+        f"of its artificial outliers and {shares['fpr_trained']:.0%} of the real other class**, "
+        f"beside {shares['dr_trained']:.0%} of the targets. Evolution never sees the real other "
+        "class.",
         f"**On a relation planted in random data, evolution takes the AUROC from "
         f"{gains.loc['planted', 'first']:.2f} to {gains.loc['planted', 'last']:.2f}.** On the "
         f"main split it clearly raises the AUROC on {raised}, and clearly lowers it on {lowered}.",
@@ -160,18 +162,19 @@ def limits(results: Results) -> str:
         "Limits",
         md.bullets(
             "This is a reimplementation from the paper's text, and the authors' code may differ. "
-            "`docs/method.md` lists each reading taken where the text is silent. Some were chosen on "
-            "planted relations. Only the SVMs' scaling was chosen with test results in view.",
+            "`docs/method.md` lists each reading taken where the text is silent. Some were chosen "
+            "on planted relations. Only the SVMs' scaling was chosen with test results in view.",
             f"The smallest test set has {smallest:,} rows, so one row moves its accuracy by "
             f"{100 / smallest:.2g} points.",
-            "Splits of one table share rows. They show how much the split matters, not how a method "
-            "would do on new data from elsewhere.",
+            "Splits of one table share rows. They show how much the split matters, not how a "
+            "method would do on new data from elsewhere.",
             "No method is tuned. The SVMs use γ = 1 / features, as in the paper.",
             f"A number is judged against {md.count(results.config['splits'], 'split')}; the fewer "
             "they are, the more “replicated” means only “not contradicted”." * results.has_evidence,
             "The paper's run times come from 2007 hardware." * bool(results.paper_sets),
-            f"On a large table a split uses about {MAX_TEST:,} test rows and {MAX_TRAIN:,} training "
-            "targets. The GP and the SVMs train only on as many as the table of the main split shows, "
+            f"On a large table a split uses about {MAX_TEST:,} test rows and {MAX_TRAIN:,} "
+            "training targets. The GP and the SVMs train only on as many as the table of the main "
+            "split shows, "
             "which favours the other methods." * bool(results.own_sets),
         ),
         "Beside this page, `config.yaml` holds the settings of this run, `versions.txt` its "
