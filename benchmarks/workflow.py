@@ -19,7 +19,7 @@ def main() -> None:
     splits = [f"results/{name}/split-0" for name in DATASETS]
     batches = [f"{split}/archives/seeds-{seeds}" for split in splits for seeds in ("0-24", "25-49")]
     with tempfile.TemporaryDirectory() as folder:
-        snakemake(folder, 2, "results/logs/engine.compiled", *(f"{s}/outliers.npy" for s in splits))
+        snakemake(folder, 2, "results/engine.compiled", *(f"{s}/outliers.npy" for s in splits))
         wall = {}
         for cores in (1, 2):
             wall[cores] = seconds(snakemake, folder, cores, "--force", *batches, repeats=1)

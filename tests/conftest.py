@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -27,6 +28,11 @@ def python(code, *args, cwd=ROOT, **env):
     """Run code in a fresh process, and return what it prints."""
     command = [sys.executable, "-c", code, *map(str, args)]
     return subprocess.check_output(command, cwd=cwd, env=os.environ | env, text=True)
+
+
+def examples(page):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    return re.findall(r"^```python\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
 def exported(model):

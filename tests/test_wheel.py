@@ -13,7 +13,7 @@ import pytest
 
 from ocgp import __version__, load
 from ocgp.study.encoding import Encoding
-from tests.conftest import ROOT
+from tests.conftest import ROOT, examples, python
 
 NAMES = ["a'); import os #", "<b>x</b>", "$x_$"]
 CONFIG = """
@@ -45,7 +45,7 @@ def ocgp(tmp_path_factory):
     (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
 
     def run(*args, cwd=folder):
-        env = os.environ | {"PATH": os.defpath}
+        env = os.environ | {"PATH": os.defpath, "JUPYTER_PATH": f"{sys.prefix}/share/jupyter"}
         done = subprocess.run(
             [folder / "env/bin/ocgp", *args], cwd=cwd, env=env, capture_output=True, text=True
         )
@@ -89,11 +89,11 @@ def test_an_own_table_runs_to_a_report_and_a_model(ocgp, tmp_path):
     assert not any(word in page for word in ("Liver", "Breast", "square brackets", "verdict"))
     assert set(pd.read_csv(results / "tables/fair.csv")["dataset"]) == {"pump"}
 
-    rows = Encoding.load(results / "pump/split-0/encoding.json").apply(table)
+    encode = Encoding.load(results / "pump/split-0/encoding.json").apply
     model = load(results / "pump/split-0/models/seed-0.json")
-    assert (
-        model.votes(rows).any()
-        and not model.votes(
-            Encoding.load(results / "pump/split-0/encoding.json").apply(table.assign(valve="stuck"))
-        ).any()
-    )
+    assert model.votes(encode(table)).any()
+    assert not model.votes(encode(table.assign(valve="stuck"))).any()
+
+    table.assign(valve="stuck").to_csv(tmp_path / "new.csv")
+    [example] = examples("docs/own-data.md")
+    assert "valve=" in python(example.replace("results/", "results/quick/"), cwd=tmp_path)

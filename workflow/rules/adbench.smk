@@ -25,8 +25,8 @@ rule fetch_adbench:
 rule score_adbench:
     input:
         code("score_adbench"),
-        ancient(COMPILED),
-        ancient(COMPILED_DETECTOR),
+        COMPILED,
+        COMPILED_DETECTOR,
         data=f"{ADBENCH_DIR}/{{name}}.npz",
     output:
         "<results>/adbench/sets/{name}.csv",

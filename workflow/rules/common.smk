@@ -27,8 +27,8 @@ SETTINGS["planted"] = {
 
 SPLIT = "<results>/{dataset}/split-{split}"
 SPLIT_LOG = "<results>/logs/{dataset}/split-{split}"
-COMPILED = "<results>/logs/engine.compiled"
-COMPILED_DETECTOR = "<results>/logs/detector.compiled"
+COMPILED = "<results>/engine.compiled"
+COMPILED_DETECTOR = "<results>/detector.compiled"
 # One environment serves all rules. Create and activate it yourself; `--sdm conda` cannot, since it
 # builds environments away from the checkout that this one installs.
 ENVIRONMENT = str(ROOT / "environment.yml")

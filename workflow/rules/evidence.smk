@@ -19,7 +19,7 @@ rule run_controls:
 rule try_few_outliers:
     input:
         code("try_few_outliers"),
-        ancient(COMPILED),
+        COMPILED,
         split="<results>/heart/split-0/split.npz",
         outliers="<results>/heart/split-0/outliers.npy",
     output:
@@ -38,7 +38,7 @@ rule try_few_outliers:
 rule trace_learning:
     input:
         code("trace_learning"),
-        ancient(COMPILED),
+        COMPILED,
         tables=expand("<results>/{dataset}/table.parquet", dataset=PAPER),
     output:
         **tables("learning"),
@@ -58,7 +58,7 @@ rule trace_learning:
 
 rule compile_detector:
     input:
-        code("compile_detector"),
+        imported_files(PACKAGE / "formulas/detector.py"),
     output:
         touch(COMPILED_DETECTOR),
     log:
@@ -73,7 +73,7 @@ rule compile_detector:
 rule fit_detector:
     input:
         code("fit_detector"),
-        ancient(COMPILED_DETECTOR),
+        COMPILED_DETECTOR,
         split="<results>/{dataset}/split-0/split.npz",
     output:
         model="<results>/{dataset}/detector.json",
@@ -89,8 +89,8 @@ rule fit_detector:
 rule compare_fairly:
     input:
         code("compare_fairly"),
-        ancient(COMPILED),
-        ancient(COMPILED_DETECTOR),
+        COMPILED,
+        COMPILED_DETECTOR,
         table=lambda w: f"<results>/{parent(w)}/table.parquet",
     output:
         "<results>/{problem}/fair/splits-{batch}.csv",
@@ -111,7 +111,7 @@ rule compare_fairly:
 rule run_variant:
     input:
         code("run_variant"),
-        ancient(COMPILED),
+        COMPILED,
         tables=expand("<results>/{dataset}/table.parquet", dataset=PAPER),
     output:
         "<results>/variants/{variant}.csv",

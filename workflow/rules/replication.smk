@@ -1,6 +1,6 @@
 rule compile_engine:
     input:
-        code("compile_engine"),
+        imported_files(PACKAGE / "gp.py"),  # No more than its dependants use: they rerun with it.
     output:
         touch(COMPILED),
     log:
@@ -15,7 +15,7 @@ rule compile_engine:
 rule train_gp:
     input:
         code("train_gp"),
-        ancient(COMPILED),
+        COMPILED,
         split=f"{SPLIT}/split.npz",
         outliers=f"{SPLIT}/outliers.npy",
     output:

@@ -32,11 +32,9 @@ def to_html(notebook: nbformat.NotebookNode, template: str, results: Path) -> st
     # nbconvert's own `embed_images` closes every inline tag where it opens.
     def embed(match: re.Match[str]) -> str:
         data = b64encode((results / match[1]).read_bytes()).decode()
-        return f'<img src="data:image/png;base64,{data}"'
+        return f' src="data:image/png;base64,{data}"'
 
-    return re.sub(
-        r'<img src="(figures/[\w/]+\.png)"', embed, exporter.from_notebook_node(notebook)[0]
-    )
+    return re.sub(r' src="(figures/[\w/]+\.png)"', embed, exporter.from_notebook_node(notebook)[0])
 
 
 def to_markdown(notebook: nbformat.NotebookNode) -> str:

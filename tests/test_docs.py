@@ -1,0 +1,39 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+
+import pytest
+
+from ocgp.study.report.markdown import anchor
+from ocgp.study.report.render import execute
+from tests.conftest import ROOT, examples
+
+PAGES = [ROOT / "README.md", *ROOT.glob("[cd]*/**/*.md")]
+
+
+def test_the_api_page_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec("\n".join(examples("docs/api.md")), names)
+    assert names["search"].best_score_ > 0.5
+
+
+def test_the_readmes_example_names_the_broken_relation(capsys):
+    [example] = examples("README.md")
+    exec(example, {})
+    printed = capsys.readouterr().out
+    assert set(re.findall(r"[a-z]{3,}", printed)) >= {"watts", "volts", "amps"}
+
+
+def test_the_tutorial_runs(tmp_path):
+    notebook = execute(str(ROOT / "docs/tutorial.ipynb"), tmp_path, "report")
+    assert re.search(r"FormulaDetector: AUROC (0\.9|1\.0)", str(notebook.cells[3].outputs))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    for path, place in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if place:
+            assert place in map(anchor, re.findall(r"^#+ (.+)", target.read_text("utf-8"), re.M))
