@@ -4,7 +4,7 @@ import threading
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 from scipy.special import logsumexp
@@ -13,6 +13,7 @@ from ocgp import FormulaDetector
 from ocgp.engine.distances import nearest, sparseness
 from ocgp.engine.terms import MAX_TOKENS, mutate_term, run_term
 from ocgp.formulas import search
+from ocgp.formulas.density import Density
 from ocgp.formulas.formula import term_text, term_values
 from ocgp.study.metrics import auroc
 from ocgp.study.planted import planted_problem
@@ -109,7 +110,29 @@ def test_false_alarms_keep_their_rate_on_average():
         fresh = rng.exponential(size=(200, 2))
         np.testing.assert_array_equal(model.predict(fresh) == -1, model.p_values(fresh) <= 0.1)
         rates.append(np.mean(model.predict(fresh) == -1))
-    assert np.mean(rates) == pytest.approx(0.1, abs=3 * np.std(rates) / np.sqrt(len(rates)))
+    assert 0.06 < np.mean(rates) < 0.1 + 2 * np.std(rates) / np.sqrt(len(rates))
+
+
+@given(st.integers(0, 2**32), st.integers(1, 60))
+def test_further_centres_make_no_row_sparser(seed, n_centres):
+    rng = np.random.default_rng(seed)
+    Z, more, fresh = rng.normal(size=(3, 20, 3))
+    before = Density.learn(Z, n_centres, rng)
+    after = before.including(more, n_centres)
+    assert len(after.centres) <= n_centres
+    assert (after.sparseness(fresh) <= before.sparseness(fresh) + 1e-12).all()
+    assert n_centres < 40 or (after.sparseness(more) < before.sparseness(more)).all()
+
+
+@given(st.integers(0, 2**32), st.integers(3, 45), st.integers(1, 4))
+@pytest.mark.filterwarnings("ignore:.*too few")
+def test_tiny_tables_of_odd_values_get_finite_scores(seed, n_rows, n_columns):
+    rng = np.random.default_rng(seed)
+    values = rng.choice([0, 1, -0.087, 1e-300, 1e-9, 1.7e9, -1e29], 3)
+    X = rng.choice(values, (n_rows, n_columns), p=rng.dirichlet([0.5] * 3))
+    assume((X != X[0]).any())
+    model = small_detector().fit(X)
+    assert np.isfinite(model.score_samples(np.vstack([X, -X, X + 1e200]))).all()
 
 
 def test_too_few_rows_for_the_rate_warn_and_reject_only_the_blatant(X):

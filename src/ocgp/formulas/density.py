@@ -30,6 +30,10 @@ def kmeans(Z: np.ndarray, k: int, rng: np.random.Generator) -> tuple[np.ndarray,
     return centres.round(2), counts.astype(np.float64)
 
 
+def most_centres(n_centres: int, Z: np.ndarray) -> int:
+    return min(n_centres, max(8, MAX_CELLS // Z.shape[1]))
+
+
 def restore_centres(value: Any, n_features: int) -> np.ndarray:
     centres = numbers(value, -1, n_features)
     if np.abs(centres).max() > FAR:
@@ -45,7 +49,7 @@ class Density(NamedTuple):
 
     @classmethod
     def learn(cls, Z: np.ndarray, n_centres: int, rng: np.random.Generator) -> Self:
-        centres, counts = kmeans(Z, min(n_centres, max(8, MAX_CELLS // Z.shape[1])), rng)
+        centres, counts = kmeans(Z, most_centres(n_centres, Z), rng)
         # Where rows repeat, being off by a little already means something.
         bandwidth = BANDWIDTH * max(len(distinct(Z)) / len(Z), 0.1)
         # Where the nearest row is hardly nearer than the typical one, the kernel must be sharp.
@@ -53,6 +57,13 @@ class Density(NamedTuple):
         contrast = np.median(logs[:, logs.shape[1] // 2] - logs[:, 1])
         squarings = np.clip(np.ceil(np.log2(7 / max(contrast, 1e-3))), 3, MAX_SQUARINGS)
         return cls(centres, counts, bandwidth, int(squarings))
+
+    def including(self, Z: np.ndarray, n_centres: int) -> Self:
+        """With these rows as further centres, while there is room. No row gets sparser by it."""
+        new = Z[: most_centres(n_centres, Z) - len(self.centres)].round(2)
+        centres, place = np.unique(np.vstack([self.centres, new]), axis=0, return_inverse=True)
+        counts = np.bincount(place, np.append(self.counts, np.ones(len(new))))
+        return self._replace(centres=centres, counts=counts)
 
     def sparseness(self, Z: np.ndarray) -> np.ndarray:
         return sparseness(Z, *self)

@@ -1,8 +1,6 @@
 """The estimator: fitting, calibration, and what a user can take home."""
 
-import math
 import os
-import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -20,15 +18,14 @@ from ocgp import storage
 from ocgp.base import Detector, check_number
 from ocgp.explanation import explanation
 from ocgp.formulas.blame import column_reach, evidence
+from ocgp.formulas.calibration import held_out_size, threshold
 from ocgp.formulas.density import Density
 from ocgp.formulas.model import Model
 from ocgp.formulas.scaling import Scaling
 from ocgp.formulas.search import MAX_GLOBAL, Search
 from ocgp.formulas.source import detector_source
 
-HELD_OUT_SHARE, MAX_HELD_OUT = 1 / 8, 2000
 MAX_FIT_ROWS, MAX_FIT_CELLS, CHUNK_CELLS = 16_000, 4_000_000, 500_000
-BLATANT = 1.0  # With too few held-out rows, an outlier must score this much below them all.
 
 
 @contextmanager
@@ -65,7 +62,7 @@ class FormulaDetector(Detector):
         random_state: Any = None,
         *,
         n_formulas: int = 512,
-        n_centres: int = 1024,
+        n_centres: int = 2048,
         n_rounds: int = 16,
         n_jobs: int | None = None,
     ) -> None:
@@ -81,13 +78,7 @@ class FormulaDetector(Detector):
         self._check_parameters()
         X = self._training_rows(X, min_rows=3)
         rng = np.random.default_rng(self.random_state)
-        needed = math.ceil(1 / self.false_alarm_rate - 1e-9) - 1
-        n_held = max(1, min(int(HELD_OUT_SHARE * len(X)), MAX_HELD_OUT))
-        n_held = max(n_held, needed) if 2 * needed <= len(X) else n_held
-        if 5 * (2 * needed + 1) <= len(
-            X
-        ):  # Then the threshold need not rest on the one oddest row.
-            n_held = max(n_held, 2 * needed + 1)
+        n_held = held_out_size(len(X), self.false_alarm_rate)
         order = rng.permutation(len(X))
         n_fit = min(MAX_FIT_ROWS, max(500, MAX_FIT_CELLS // X.shape[1]))
         held_out, rows = X[order[:n_held]], X[order[n_held:][:n_fit]]
@@ -98,21 +89,18 @@ class FormulaDetector(Detector):
         varying = np.flatnonzero(np.ptp(Z, axis=0) > 1e-3)
         with threads(self.n_jobs) as run_all:
             search = Search(scaling.scale, varying, self.n_rounds, rng, run_all)
-            self._model = Model(scaling, density, search.layers(rows, Z, self.n_formulas))
+            layers = search.layers(rows, Z, self.n_formulas)
+        self._model = Model(scaling, density, layers, len(rows))
         self._reach = column_reach(self._model, held_out)
 
-        self.calibration_ = np.sort(self._scores(held_out))
-        n_below = math.floor(self.false_alarm_rate * (n_held + 1) + 1e-9)
-        if n_below == 0:
-            warnings.warn(
-                f"{len(X)} rows are too few for false_alarm_rate={self.false_alarm_rate}, which "
-                f"needs {2 * needed}. No p-value can be under {1 / (n_held + 1):.2g}, and predict "
-                "will reject only blatant outliers, with no guarantee.",
-                stacklevel=2,
-            )
-        self.offset_ = float(
-            self.calibration_[n_below - 1] if n_below else self.calibration_[0] - BLATANT
-        )
+        scores = self._scores(held_out)
+        self.calibration_ = np.sort(scores)
+        offset = threshold(self.calibration_, self.false_alarm_rate, len(X))
+        # A small table cannot spare the held-out rows. As centres they only raise scores, so
+        # p-values stay valid.
+        density = density.including(scaling.apply(held_out[scores > offset]), self.n_centres)
+        self._model = self._model._replace(density=density)
+        self.offset_ = offset
         return self
 
     def score_samples(self, X: ArrayLike) -> np.ndarray:

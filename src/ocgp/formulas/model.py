@@ -9,7 +9,7 @@ from ocgp.formulas.density import Density, restore_centres
 from ocgp.formulas.formula import Formula
 from ocgp.formulas.scaling import Scaling
 from ocgp.formulas.search import Layer
-from ocgp.storage import numbers
+from ocgp.storage import index, numbers
 
 STRAIN, BREACH = 0.8, 0.35  # weights in the score
 CAP = 100  # on one formula's miss; a value that is undefined counts as this
@@ -19,11 +19,11 @@ class Model(NamedTuple):
     scaling: Scaling
     density: Density
     layers: list[Layer]  # The first has one cluster: all rows.
+    n_rows: int  # that the formulas were fitted on
 
     def breach_weight(self) -> float:
         """Bands from few rows deserve less trust."""
-        n_rows = self.density.counts.sum()
-        return float(BREACH * n_rows / (n_rows + 50))
+        return BREACH * self.n_rows / (self.n_rows + 50)
 
     def score(self, X: np.ndarray) -> np.ndarray:
         """Minus the sum of a row's sparseness, its strain on all formulas, and its worst breach."""
@@ -58,7 +58,8 @@ class Model(NamedTuple):
             {"centres": centres, "formulas": [[f.state() for f in own] for own in formulas]}
             for centres, formulas in self.layers
         ]
-        return {**self.scaling._asdict(), "density": self.density._asdict(), "layers": layers}
+        own = {"density": self.density._asdict(), "layers": layers, "n_rows": self.n_rows}
+        return self.scaling._asdict() | own
 
     @classmethod
     def restore(cls, state: dict[str, Any], n_features: int) -> Self:
@@ -77,4 +78,5 @@ class Model(NamedTuple):
             or any(len(first.centres) > 1 for first in layers[:1])
         ):
             raise ValueError("a scale is not positive, or the clusters and formulas do not match")
-        return cls(scaling, Density.restore(state["density"], n_features), layers)
+        density = Density.restore(state["density"], n_features)
+        return cls(scaling, density, layers, index(state["n_rows"], 2**31))

@@ -15,7 +15,7 @@ from ocgp.study.splits import MAX_TEST, MAX_TRAIN
 from ocgp.study.stats import estimate
 
 RIVALS = ["formula", "knn", "lof", "iforest", "ocsvm", "wocsvm", "gp"]
-# The sets on which the defaults were tuned. The others were looked at twice, to confirm.
+# The sets on which the defaults were tuned. The others served only to confirm.
 DEVELOPMENT = {2, 4, 5, 6, 12, 14, 20, 23, 27, 30, 37, 43}
 
 
@@ -90,12 +90,15 @@ def costs(results: Results) -> Figure:
     return shared_legend(figure, columns=4)
 
 
+def over_sets(values: pd.Series, style: str) -> str:
+    """The mean, with a 95% interval if there are several sets."""
+    if len(values) < 2:
+        return f"{values.mean():{style}}" if len(values) else "–"
+    return md.interval(*estimate(values, overlapping=False)[:3], style=style)
+
+
 def lead(table: pd.DataFrame, other: str) -> str:
-    """The detector's mean lead over the sets, with a 95% interval if there are several."""
-    gaps = table["formula"] - table[other]
-    if len(gaps) < 2:
-        return f"{gaps.mean():+.3f}" if len(gaps) else "–"
-    return md.interval(*estimate(gaps, overlapping=False)[:3], style="+.3f")
+    return over_sets(table["formula"] - table[other], "+.3f")
 
 
 def set_table(results: Results, measure: str, heading: str) -> str:
@@ -115,6 +118,7 @@ def set_table(results: Results, measure: str, heading: str) -> str:
 
 def page(results: Results) -> str:
     table, means = per_set(results, "auroc"), summary(results)
+    alarms = per_set(results, "false_alarms")["formula"]
     tuned = table.index.map(is_development).to_numpy(bool)
     return md.paragraphs(
         "# FormulaDetector on ADBench",
@@ -124,8 +128,8 @@ def page(results: Results) -> str:
         f"{table['iforest'].mean():.3f} for Isolation Forest. Its lead over nearest neighbours is "
         f"{lead(table, 'knn')}.",
         f"**Its defaults were developed on these sets**, which flatters it: {tuned.sum()} were "
-        f"used for tuning, and the other {(~tuned).sum()} looked at twice. On those others the "
-        f"lead is {lead(table[~tuned], 'knn')}.",
+        f"used for tuning, and the other {(~tuned).sum()} only to confirm, though more than once. "
+        f"On those others the lead is {lead(table[~tuned], 'knn')}.",
         md.table(
             "**Means over sets and seeds.** The lead is the detector's AUROC minus the row's, "
             "with its 95% interval over the sets. The rows without evolution and without formulas "
@@ -153,7 +157,7 @@ def page(results: Results) -> str:
             ),
         ),
         f"Asked for a false alarm rate of {FormulaDetector().false_alarm_rate:.0%}, the detector "
-        f"rejected {means.loc['formula', 'false_alarms']:.1%} of the normal test rows.",
+        f"rejected {over_sets(alarms, '.1%')} of the normal test rows.",
         md.picture(
             results.figure("ranks"),
             "Critical-difference diagram",
