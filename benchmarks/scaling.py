@@ -19,6 +19,6 @@ def main() -> None:
     for name, value in BASE.items():
         size = BASE | {name: 10 * value}
         print(
-            f"ten times the {name}: {seconds(fit, size, repeats=1) / time:.1f}x the time, "
+            f"ten times the {name}: {seconds(fit, size) / time:.1f}x the time, "
             f"{peak_megabytes(fit, size) / memory:.1f}x the memory"
         )

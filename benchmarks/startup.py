@@ -1,4 +1,4 @@
-"""From a fresh process to the end of a tiny fit, with an empty compile cache and a full one."""
+"""From the first import to the end of a tiny fit, with an empty compile cache and a full one."""
 
 import contextlib
 import os
@@ -8,14 +8,26 @@ import sys
 import tempfile
 import threading
 import time
-from functools import partial
 
 import numpy as np
 
-from benchmarks.common import seconds
 from ocgp import FormulaDetector, OneClassGP
 
-FIT = "import numpy, ocgp; ocgp.OneClassGP(1, max_fpr=1).fit(numpy.eye(8)).predict(numpy.eye(8))"
+FIT = """
+import time
+start = time.perf_counter()
+import numba, numpy, sklearn.base
+print(time.perf_counter() - start)
+import ocgp
+ocgp.OneClassGP(1, max_fpr=1).fit(numpy.eye(8)).predict(numpy.eye(8))
+print(time.perf_counter() - start)
+"""
+
+
+def first_fit(cache: str) -> list[float]:
+    """Seconds until the libraries are imported, and until the fit ends."""
+    env = {**os.environ, "NUMBA_CACHE_DIR": cache}
+    return list(map(float, subprocess.check_output([sys.executable, "-c", FIT], env=env).split()))
 
 
 def ctrl_c_delay(small: object, endless: object) -> float:
@@ -33,7 +45,6 @@ def main() -> None:
     detector = ctrl_c_delay(FormulaDetector(n_rounds=1), FormulaDetector(n_rounds=10**9))
     print(f"Ctrl-C stops the GP in {gp:.2f} s, and the detector in {detector:.2f} s")
     with tempfile.TemporaryDirectory() as cache:
-        python = partial(subprocess.run, env={**os.environ, "NUMBA_CACHE_DIR": cache}, check=True)
-        cold, warm = (seconds(python, [sys.executable, "-c", FIT], repeats=n) for n in (1, 5))
-        libraries = seconds(python, [sys.executable, "-c", "import numba, sklearn.base"], repeats=5)
+        cold = first_fit(cache)[1]
+        libraries, warm = min((first_fit(cache) for _ in range(5)), key=lambda times: times[1])
     print(f"cold: {cold:.1f} s; warm: {warm:.2f} s, with {libraries:.2f} s for the libraries")

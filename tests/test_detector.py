@@ -130,7 +130,7 @@ def test_tiny_tables_of_odd_values_get_finite_scores(seed, n_rows, n_columns):
     rng = np.random.default_rng(seed)
     values = rng.choice([0, 1, -0.087, 1e-300, 1e-9, 1.7e9, -1e29], 3)
     X = rng.choice(values, (n_rows, n_columns), p=rng.dirichlet([0.5] * 3))
-    assume((X != X[0]).any())
+    assume((X[0] != X).any())
     model = small_detector().fit(X)
     assert np.isfinite(model.score_samples(np.vstack([X, -X, X + 1e200]))).all()
 

@@ -118,7 +118,9 @@ def fair(results: Results) -> str:
         "and the binary SVM takes the middle of its ν grid. The others are set to reject a tenth "
         f"of the targets. {(~runs['converged']).sum()} of the fits did not converge. "
         "FormulaDetector is this project's extension of the paper's idea, and no part of the "
-        "replication.",
+        "replication."
+        + " Its defaults were tuned on public sets that include a version of Breast."
+        * ("breast" in results.datasets),
         "A one-class method usually learns the normal class, while the paper learns the diseased "
         "one, so some problems are also run with other labels."
         * bool(relabelled)

@@ -112,7 +112,7 @@ def quartile_rows(results: Results) -> Iterator[list[str]]:
             row, key = runs[["seconds", "participants", *THRESHOLDS]].quantile(share), label.lower()
             in_paper = name in results.paper_sets
             seconds = (
-                f" <small>[{60 * results.paper.loc[name, f'minutes_{key}']:.0f}]</small>"
+                f"&nbsp;<small>[{60 * results.paper.loc[name, f'minutes_{key}']:.0f}]</small>"
                 if in_paper
                 else ""
             )

@@ -163,12 +163,13 @@ def limits(results: Results) -> str:
         md.bullets(
             "This is a reimplementation from the paper's text, and the authors' code may differ. "
             "`docs/method.md` lists each reading taken where the text is silent. Some were chosen "
-            "on planted relations. Only the SVMs' scaling was chosen with test results in view.",
+            "on planted relations. In the replication, only the SVMs' scaling was chosen with "
+            "test results in view.",
             f"The smallest test set has {smallest:,} rows, so one row moves its accuracy by "
             f"{100 / smallest:.2g} points.",
             "Splits of one table share rows. They show how much the split matters, not how a "
             "method would do on new data from elsewhere.",
-            "No method is tuned. The SVMs use γ = 1 / features, as in the paper.",
+            "No method is tuned to a table. The SVMs use γ = 1 / features, as in the paper.",
             f"A number is judged against {md.count(results.config['splits'], 'split')}; the fewer "
             "they are, the more “replicated” means only “not contradicted”." * results.has_evidence,
             "The paper's run times come from 2007 hardware." * bool(results.paper_sets),
