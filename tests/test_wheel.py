@@ -86,6 +86,7 @@ def test_an_own_table_runs_to_a_report_and_a_model(ocgp, tmp_path):
     assert "'<i>row</i>' looks like an id" in html.unescape(page)
     formula = pd.read_csv(results / "tables/program_axis.csv")["formula"][0].strip()
     assert formula in html.unescape(page)
+    assert "accepting every row gives 75.0%" in page
     assert not any(word in page for word in ("Liver", "Breast", "square brackets", "verdict"))
     assert set(pd.read_csv(results / "tables/fair.csv")["dataset"]) == {"pump"}
 

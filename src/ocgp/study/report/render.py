@@ -16,7 +16,9 @@ from PIL import Image
 def execute(path: str, results: Path, page: str) -> nbformat.NotebookNode:
     notebook = nbformat.read(path, as_version=4)
     # With no folders to search, the kernel is this Python, whatever kernels the user has.
-    manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    manager = AsyncKernelManager(
+        kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), transport_encryption="auto"
+    )
     env = {**os.environ, "OCGP_RESULTS": str(results.resolve()), "OCGP_PAGE": page}
     return NotebookClient(notebook, km=manager).execute(env=env, cleanup_kc=True)
 

@@ -98,7 +98,7 @@ def data(results: Results) -> str:
             )
         ),
         md.table(
-            caption(results, 3, "ν for the binary SVM"),
+            caption(results, 3, "the binary SVM's ν"),
             ["Data set", "Upper limit", "Step", "Values tried"],
             grids,
         ),
@@ -186,6 +186,11 @@ def experiment(results: Results) -> str:
         f"On the main split, {runs['degenerate'].sum()} of {md.count(len(runs), 'GP run')} gave no "
         f"test row a vote; such runs stay in every figure. {len(troubled)} of the SVM fits were "
         "refused or did not converge.",
+        *(
+            f"On {md.name(name)} most rows are targets, so **accepting every row gives "
+            f"{md.percent(1 - share)}**. Read its accuracies against that."
+            for name, share in floor[floor < 0.5].items()
+        ),
         md.table(
             caption(results, 4, "the GP over its seeds")
             + " Accuracy depends on the votes required, which the paper does not give, so there "

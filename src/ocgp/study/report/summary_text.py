@@ -102,6 +102,7 @@ def advice(results: Results) -> list[str]:
             f"On {md.name(name)}, the highest mean AUROC is {means.max():.2f}, by "
             f"{METHODS[means.idxmax()[1]]}; the GP has {means[name, 'gp']:.2f}."
             for name, means in own.groupby(["dataset", "method"])["auroc"].mean().groupby("dataset")
+            if n > 1
         ),
     ]
 
