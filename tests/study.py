@@ -34,7 +34,7 @@ def contents(folder):
     """The bytes of every result, timings and logs aside."""
     found = {}
     for path in folder.rglob("*.*"):
-        if path.name == "gp_runs.csv":
+        if path.name in ("gp_runs.csv", "all_runs.csv"):
             found[path.relative_to(folder)] = pd.read_csv(path).drop(columns="seconds").to_csv()
         elif path.name not in TIMED and path.name[0] != "." and "logs" not in path.parts:
             found[path.relative_to(folder)] = path.read_bytes()

@@ -113,6 +113,13 @@ def test_false_alarms_keep_their_rate_on_average():
     assert 0.06 < np.mean(rates) < 0.1 + 2 * np.std(rates) / np.sqrt(len(rates))
 
 
+def test_a_tie_with_the_threshold_is_no_alarm():
+    X = np.random.default_rng(21).integers(0, 3, (400, 2))  # nine rows, each often repeated
+    assert (
+        FormulaDetector(random_state=21, n_formulas=0, n_centres=9).fit(X).predict(X) == 1
+    ).mean() >= 0.95
+
+
 @given(st.integers(0, 2**32), st.integers(1, 60))
 def test_further_centres_make_no_row_sparser(seed, n_centres):
     rng = np.random.default_rng(seed)

@@ -59,6 +59,12 @@ SAME = {
     "spaces": (CLEAN.replace(",", " , "), {}),
     "letter case": (CLEAN.replace("ok", "OK", 5).replace("open", "Open ", 3), {"label": "STATUS"}),
     "trailing separator": (CLEAN.replace("\n", ",\n"), {}),
+    "trailing separator in rows only": (CLEAN.replace("\n", ",\n").replace(",\n", "\n", 1), {}),
+    "wordy title": ("Report, status, week three, morning shift, site A\n" + CLEAN, {}),
+    "inner spaces": (
+        CLEAN.replace("ok", "all ok").replace("all ok", "all  ok", 5),
+        {"target": ["all ok"]},
+    ),
     "question marks": (TABLE.to_csv(index=False, na_rep="?"), {}),
     "own gap marks": (TABLE.to_csv(index=False, na_rep="-999"), {"na_values": [-999]}),
     "decimal comma": (TABLE.to_csv(index=False, sep=";", decimal=","), {"decimal": ","}),
@@ -141,6 +147,26 @@ def test_too_many_rows_are_refused(read, monkeypatch):
 def test_a_row_number_is_named_in_a_note(read):
     [note] = read(TABLE.assign(row=range(40))).attrs["notes"]
     assert "'row' looks like an id" in note
+
+
+@pytest.mark.parametrize("cells", [["1%", "2%", "3%", "4%"], ["-", "-", "3", "4.5"]])
+def test_numbers_read_as_categories_are_named_in_a_note(read, cells):
+    [note] = read(TABLE.assign(load=cells * 10)).attrs["notes"]
+    assert f"'load' looks like numbers, but is read as categories because of {cells[0]!r}" in note
+
+
+def test_new_rows_are_encoded_like_the_table(read, tmp_path):
+    text = TABLE.assign(code=["01", "02"] * 20).to_csv(index=False, na_rep="-999")
+    table = read(text, na_values=[-999], categorical=["code"])
+    table.to_parquet(tmp_path / "t.parquet")
+    settings = {"split_seed": 0, "max_targets": None}
+    _, encoding = make_split(pd.read_parquet(tmp_path / "t.parquet"), settings, 0)
+    new = pd.read_csv(tmp_path / "t.csv", dtype=str).rename(columns=str.upper)
+    pd.testing.assert_frame_equal(encoding.apply(new), encoding.apply(table))
+    with pytest.raises(InputError, match="lack the columns 'heat'"):
+        encoding.apply(new.drop(columns="HEAT"))
+    with pytest.raises(InputError, match=r"'heat' must hold numbers.*warm"):
+        encoding.apply(new.assign(HEAT="warm"))
 
 
 def test_a_hundred_categories_a_constant_and_repeated_rows(read):

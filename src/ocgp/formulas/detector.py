@@ -26,6 +26,7 @@ from ocgp.formulas.search import MAX_GLOBAL, Search
 from ocgp.formulas.source import detector_source
 
 MAX_FIT_ROWS, MAX_FIT_CELLS, CHUNK_CELLS = 16_000, 4_000_000, 500_000
+ROUNDING = 1e-9  # Taken off held-out scores, so that rounding cannot turn a tie into an alarm.
 
 
 @contextmanager
@@ -52,7 +53,8 @@ class FormulaDetector(Detector):
 
     Attributes
     ----------
-    formulas_ : the text of each formula, with the global ones first.
+    formulas_ : the text of each formula, with the global ones first. Among few columns the
+        same one can evolve more than once, and then counts more.
     calibration_ : the sorted scores of the held-out rows.
     """
 
@@ -93,7 +95,7 @@ class FormulaDetector(Detector):
         self._model = Model(scaling, density, layers, len(rows))
         self._reach = column_reach(self._model, held_out)
 
-        scores = self._scores(held_out)
+        scores = self._scores(held_out) - ROUNDING
         self.calibration_ = np.sort(scores)
         offset = threshold(self.calibration_, self.false_alarm_rate, len(X))
         # A small table cannot spare the held-out rows. As centres they only raise scores, so

@@ -26,9 +26,8 @@ def key(name: object) -> str:
 
 def clean_text(column: pd.Series) -> pd.Series:
     """Text without regard to spaces or letter case, and with 1.0 as 1."""
-    text = (
-        column.astype("str").str.strip().str.lower().str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)
-    )
+    text = column.astype("str").str.replace("[ \t\xa0]+", " ", regex=True).str.strip().str.lower()
+    text = text.str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)
     return text.mask(text == "")
 
 
@@ -67,7 +66,8 @@ def check_column(
     if words.str.contains("\n").any():
         raise InputError("has a cell of several lines. Look for a quote that is not closed.")
     kinds = text.dropna().drop_duplicates()
-    if is_number.sum() > n / 2 or kinds.str.fullmatch(FORMATTED).sum() > max(10, len(kinds) / 2):
+    like_numbers = kinds.str.fullmatch(FORMATTED).sum()
+    if is_number.sum() > n / 2 or like_numbers > max(10, len(kinds) / 2):
         raise InputError(
             f"holds numbers, but also {example}. Correct it, or add the word to `na_values` "
             "or the column to `categorical`."
@@ -77,6 +77,11 @@ def check_column(
         raise InputError(
             f"looks like an id: {distinct:,} different values in {n:,} rows. "
             "Add it to `drop`, or to `categorical` if it is none."
+        )
+    if like_numbers > len(kinds) / 2:
+        return text, (
+            f"looks like numbers, but is read as categories because of {example}. "
+            "Correct it, or add the word to `na_values` or the column to `categorical`."
         )
     return text, ""
 

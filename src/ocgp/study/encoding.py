@@ -9,16 +9,17 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from ocgp.study.columns import MISSING, clean_text
+from ocgp.study import InputError
+from ocgp.study.columns import MISSING, clean_text, key, listing
 
 # An unseen category puts this in every indicator of its column. With zeros it would look ordinary.
 UNSEEN = 100.0
 GAP = "(missing)"  # a category of its own, if training rows have gaps
 
 
-def without_gaps(column: pd.Series, keep: Collection[str] = ()) -> pd.Series:
+def without(gaps: set[str], column: pd.Series) -> pd.Series:
     text = clean_text(column)
-    return text.mask(text.isin(set(MISSING) - set(keep)))
+    return text.mask(text.isin(gaps))
 
 
 @dataclass
@@ -26,9 +27,10 @@ class Encoding:
     """For each column, the median that fills its gaps, or its categories, commonest first."""
 
     columns: dict[str, float | list[str]]
+    na_values: list[str]  # the user's own marks for a gap
 
     @classmethod
-    def learn(cls, train: pd.DataFrame) -> Self:
+    def learn(cls, train: pd.DataFrame, na_values: Collection[str] = ()) -> Self:
         columns: dict[str, float | list[str]] = {}
         for name, column in train.items():
             if column.dtype.kind == "f":
@@ -36,17 +38,25 @@ class Encoding:
             else:
                 counts = column.fillna(GAP).value_counts().sort_index()
                 columns[name] = list(counts.sort_values(ascending=False, kind="stable").index)
-        return cls(columns)
+        return cls(columns, list(na_values))
 
     def apply(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Numbers with their gaps filled, and an indicator `column=category` for each category."""
-        encoded, rows = {}, rows.rename(columns=lambda name: " ".join(str(name).split()))
+        encoded, given, gaps = {}, rows.rename(columns=key), {*MISSING, *self.na_values}
+        if absent := [name for name in self.columns if key(name) not in given]:
+            raise InputError(f"The rows lack the columns {listing(absent)}.")
         for name, rule in self.columns.items():
+            column = given[key(name)]
             if not isinstance(rule, list):
-                column = rows[name] if rows[name].dtype.kind in "iuf" else without_gaps(rows[name])
-                encoded[name] = column.astype(np.float64).fillna(rule).to_numpy()
+                column = column if column.dtype.kind in "iuf" else without(gaps, column)
+                try:
+                    values = column.astype(np.float64)
+                except ValueError as error:
+                    raise InputError(f"Column {name!r} must hold numbers: {error}") from None
+                values = values.mask(values.isin(pd.to_numeric(self.na_values, errors="coerce")))
+                encoded[name] = values.fillna(rule).to_numpy()
                 continue
-            text = without_gaps(rows[name], keep=rule).fillna(GAP if GAP in rule else rule[0])
+            text = without(gaps - set(rule), column).fillna(GAP if GAP in rule else rule[0])
             codes = pd.Index(rule).get_indexer(text)
             for code, category in enumerate(rule):
                 indicator = f"{name}={category}"

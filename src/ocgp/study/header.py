@@ -1,6 +1,7 @@
 """Find the header of a delimited file, under any title, by the name of the label column."""
 
 import csv
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -47,7 +48,6 @@ def find_header(spec: dict[str, Any], lines: list[str]) -> tuple[list[str], str,
                 return [str(name) for name in spec["names"]], record.sep, record.start
         raise InputError(f"no line has a cell for each of the {len(spec['names'])} `names`.")
 
-    # A title may hold the label's name too, but the header has more words.
     named = [record for record in found if key(spec["label"]) in map(key, record.cells)]
     if not named:
         likeliest = max(found, key=Record.words).cells if found else [lines[0].strip()]
@@ -55,11 +55,14 @@ def find_header(spec: dict[str, Any], lines: list[str]) -> tuple[list[str], str,
             f"no label column {spec['label']!r}. Valid choices: {listing(likeliest)}. "
             "If the file has no header, give `names` in the config; for another separator, `sep`."
         )
-    header = max(named, key=Record.words)
+    # A title may hold the label's name too, but the header is as wide as the rows and wordier.
+    widths = Counter((record.sep, len(record.cells)) for record in found)
+    header = max(named, key=lambda r: (widths[r.sep, len(r.cells)] > 1, r.words()))
     below = (r for r in found if r.sep == header.sep and r.start >= header.stop)
-    if any(next(below, header).cells[len(header.cells) :]):
+    extra = next(below, header).cells[len(header.cells) :]
+    if any(extra):
         raise InputError(
             f"the header in line {header.start + 1} has fewer cells than the row below."
         )
-    names = [name or f"column {i + 1}" for i, name in enumerate(header.cells)]
+    names = [name or f"column {i + 1}" for i, name in enumerate(header.cells + extra)]
     return names, header.sep, header.stop

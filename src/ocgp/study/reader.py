@@ -174,5 +174,5 @@ def read_table(spec: Spec) -> pd.DataFrame:
             )
         table = pd.DataFrame({**columns, label: is_target.dropna().astype(bool)}, copy=False)
         table = table.reset_index(drop=True)
-        table.attrs["notes"] = notes
+        table.attrs = {"notes": notes, "na_values": [*map(key, spec.get("na_values", []))]}
         return table
