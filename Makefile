@@ -7,8 +7,9 @@ READY = .venv/.ready
 report: $(READY)
 	.venv/bin/snakemake --cores $(CORES)
 
+# A file's tests stay in one process, so that they share its slow fixtures.
 test: $(READY)
-	.venv/bin/pytest
+	.venv/bin/pytest --numprocesses 2 --dist loadfile
 
 lint: $(READY)
 	.venv/bin/ruff check .

@@ -25,8 +25,10 @@ POINTS = "results/quick/liver/operating_points.csv"
 def study(tmp_path_factory):
     """The folder, and a function that runs Snakemake there on the folder's own sources."""
     root = tmp_path_factory.mktemp("checkout")
+    unfinished = shutil.ignore_patterns("*.tmp.*", "*.pyc*")  # Other tests may be writing these.
     for name in ("src", "workflow", "config", "data", "notebooks", "profiles"):
-        shutil.copytree(ROOT / name, root / name)  # With its times, so numba's cache holds.
+        # With its times, so numba's cache holds.
+        shutil.copytree(ROOT / name, root / name, ignore=unfinished)
     for name in ("Snakefile", "environment.yml"):
         shutil.copy(ROOT / name, root)
 
