@@ -1,6 +1,6 @@
 """Decide whether a column of a user's table holds numbers or categories, or name its fault."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import numpy as np
@@ -31,11 +31,25 @@ def clean_text(column: pd.Series) -> pd.Series:
     return text.mask(text == "")
 
 
+def own_gaps(spec: dict[str, Any]) -> list[str]:
+    """The user's own marks for a gap."""
+    return [*map(key, spec.get("na_values", []))]
+
+
+def text_without(column: pd.Series, gaps: Collection[str]) -> pd.Series:
+    text = clean_text(column)
+    return text.mask(text.isin(gaps))
+
+
+def numbers_without(values: pd.Series, gaps: list[str]) -> pd.Series:
+    return values.mask(values.isin(pd.to_numeric(gaps, errors="coerce")))
+
+
 def check_column(
     column: pd.Series, categorical: bool, spec: dict[str, Any]
 ) -> tuple[pd.Series, str]:
     """The column as floats or as text, and a note for the user, which may be empty."""
-    missing = [*map(key, spec.get("na_values", [])), *([] if categorical else MISSING)]
+    missing = [*own_gaps(spec), *([] if categorical else MISSING)]
     if column.dtype.kind in "iuf" and not categorical:
         return check_numbers(column.astype(np.float64), missing)
     decimal = spec.get("decimal", ".")
@@ -43,8 +57,7 @@ def check_column(
         column = column.map(
             lambda v: str(v).replace(".", decimal) if isinstance(v, float) else v, "ignore"
         )
-    text = clean_text(column)
-    text = text.mask(text.isin(missing))
+    text = text_without(column, missing)
     if categorical:
         return text, ""
 
@@ -67,11 +80,9 @@ def check_column(
         raise InputError("has a cell of several lines. Look for a quote that is not closed.")
     kinds = text.dropna().drop_duplicates()
     like_numbers = kinds.str.fullmatch(FORMATTED).sum()
+    cure = "Correct it, or add the word to `na_values` or the column to `categorical`."
     if is_number.sum() > n / 2 or like_numbers > max(10, len(kinds) / 2):
-        raise InputError(
-            f"holds numbers, but also {example}. Correct it, or add the word to `na_values` "
-            "or the column to `categorical`."
-        )
+        raise InputError(f"holds numbers, but also {example}. {cure}")
     distinct = len(kinds)
     if distinct > MAX_CATEGORIES or distinct > max(10, 0.9 * n):
         raise InputError(
@@ -79,15 +90,12 @@ def check_column(
             "Add it to `drop`, or to `categorical` if it is none."
         )
     if like_numbers > len(kinds) / 2:
-        return text, (
-            f"looks like numbers, but is read as categories because of {example}. "
-            "Correct it, or add the word to `na_values` or the column to `categorical`."
-        )
+        return text, f"looks like numbers, but is read as categories because of {example}. {cure}"
     return text, ""
 
 
 def check_numbers(values: pd.Series, missing: list[str]) -> tuple[pd.Series, str]:
-    values = values.mask(values.isin(pd.to_numeric(missing, errors="coerce")))
+    values = numbers_without(values, missing)
     huge = values[values.abs() > 1e30]
     if len(huge):
         raise InputError(

@@ -10,16 +10,11 @@ import numpy as np
 import pandas as pd
 
 from ocgp.study import InputError
-from ocgp.study.columns import MISSING, clean_text, key, listing
+from ocgp.study.columns import MISSING, key, listing, numbers_without, text_without
 
 # An unseen category puts this in every indicator of its column. With zeros it would look ordinary.
 UNSEEN = 100.0
 GAP = "(missing)"  # a category of its own, if training rows have gaps
-
-
-def without(gaps: set[str], column: pd.Series) -> pd.Series:
-    text = clean_text(column)
-    return text.mask(text.isin(gaps))
 
 
 @dataclass
@@ -48,15 +43,14 @@ class Encoding:
         for name, rule in self.columns.items():
             column = given[key(name)]
             if not isinstance(rule, list):
-                column = column if column.dtype.kind in "iuf" else without(gaps, column)
+                column = column if column.dtype.kind in "iuf" else text_without(column, gaps)
                 try:
                     values = column.astype(np.float64)
                 except ValueError as error:
                     raise InputError(f"Column {name!r} must hold numbers: {error}") from None
-                values = values.mask(values.isin(pd.to_numeric(self.na_values, errors="coerce")))
-                encoded[name] = values.fillna(rule).to_numpy()
+                encoded[name] = numbers_without(values, self.na_values).fillna(rule).to_numpy()
                 continue
-            text = without(gaps - set(rule), column).fillna(GAP if GAP in rule else rule[0])
+            text = text_without(column, gaps - set(rule)).fillna(GAP if GAP in rule else rule[0])
             codes = pd.Index(rule).get_indexer(text)
             for code, category in enumerate(rule):
                 indicator = f"{name}={category}"

@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 
 from ocgp.study import InputError
-from ocgp.study.columns import MISSING, check_column, clean_text, key, listing
+from ocgp.study.columns import MISSING, check_column, clean_text, key, listing, own_gaps
 from ocgp.study.header import HEADER_LINES, find_header
 
 MAX_ROWS, MAX_FEATURES, MAX_ENCODED = 2_000_000, 2_000, 4_000
@@ -115,7 +115,7 @@ def find_targets(spec: Spec, column: pd.Series) -> pd.Series:
     """True, False, or NA where a row has no label."""
     given = spec["target"] if isinstance(spec["target"], list) else [spec["target"]]
     labels = label_values(column, spec.get("decimal", "."))
-    labels = labels.mask(labels.isin(["?", *map(key, spec.get("na_values", []))]))
+    labels = labels.mask(labels.isin(["?", *own_gaps(spec)]))
     wanted = label_values(pd.Series(list(map(str, given))), ".")
     for written, value in zip(given, wanted, strict=True):
         if not (labels == value).any():
@@ -174,5 +174,5 @@ def read_table(spec: Spec) -> pd.DataFrame:
             )
         table = pd.DataFrame({**columns, label: is_target.dropna().astype(bool)}, copy=False)
         table = table.reset_index(drop=True)
-        table.attrs = {"notes": notes, "na_values": [*map(key, spec.get("na_values", []))]}
+        table.attrs = {"notes": notes, "na_values": own_gaps(spec)}
         return table
