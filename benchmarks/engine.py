@@ -8,7 +8,7 @@ from benchmarks import rough
 from benchmarks.common import DATASETS, training_data
 from ocgp.engine.evolve import evolve
 from ocgp.engine.settings import Settings
-from tests.twin import Twin
+from tests.engine.twin import Twin
 
 BLOCKS, SEEDS = 2000, 3
 TWIN_SKIPPED, TWIN_TIMED = 150, 30  # The first blocks have long programs and would flatter us.

@@ -12,8 +12,8 @@ import numba
 import numpy as np
 
 from benchmarks.common import ROOT, seconds
+from ocgp.compiling.jit import OPTIONS
 from ocgp.engine import interpreter, membership, pareto, sorting, vote
-from ocgp.engine.jit import OPTIONS
 from ocgp.engine.program import ADD, DIVIDE, MAX_REGISTERS, encode
 
 N_TREES, N_FEATURES = 1000, 9

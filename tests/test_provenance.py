@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from ocgp.engine.jit import digest
+from ocgp.compiling.jit import digest
 from ocgp.study.jobs.provenance import PACKAGE, imported_files
 from tests.conftest import ROOT
 

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 from ocgp.study.evidence.wrong_cells import trial
+from tests.formulas.test_explaining import clinic
 from tests.study import snakemake
-from tests.test_real_tables import clinic
 
 
 def test_each_changed_row_has_one_other_value_of_its_column():

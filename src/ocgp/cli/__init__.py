@@ -4,14 +4,15 @@ import os
 import sys
 from importlib import import_module
 
-from ocgp.cli.arguments import in_flags, parse
-from ocgp.errors import InputError
+from ocgp.cli.arguments import as_typed, in_flags, parse
+from ocgp.errors import SPELLING, InputError
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
 def main(argv: list[str] | None = None) -> None:
     arguments = parse(sys.argv[1:] if argv is None else argv)
+    spelling = SPELLING.set(as_typed)
     try:
         status = import_module(f"ocgp.cli.{arguments.command}").run(arguments)
         sys.stdout.flush()
@@ -25,4 +26,6 @@ def main(argv: list[str] | None = None) -> None:
         status = BAD_INPUT
     except KeyboardInterrupt:
         status = INTERRUPTED
+    finally:
+        SPELLING.reset(spelling)
     sys.exit(status)

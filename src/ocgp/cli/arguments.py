@@ -76,10 +76,20 @@ READING = {
     "names": ("A,...", "the column names, for a file without a header"),
     "sheet": ("NAME", "the sheet of a workbook"),
 }
+RENAMED = {
+    "false_alarm_rate": "--rate",
+    "calibrate": "`ocgp fit --recalibrate`",
+    "fit_flag": "`ocgp check`",
+}
 
 
 def flag(option: str) -> str:
     return "--" + option.replace("_", "-")
+
+
+def as_typed(name: str, value: str) -> str:
+    """What stands on the command line for an option or a method of the Python API."""
+    return f"{RENAMED.get(name) or flag(name)} {value}".strip()
 
 
 def in_flags(message: str) -> str:

@@ -10,7 +10,7 @@ from ocgp.cli.console import working
 from ocgp.cli.findings import Findings, gathering
 from ocgp.cli.inputs import read_chunks, read_model, refusing
 from ocgp.cli.terminal import percent
-from ocgp.formulas.calibration import fewest_held_out, threshold
+from ocgp.formulas.scoring.calibration import fewest_held_out, threshold
 from ocgp.tables.text import listing, quoted
 
 SHOWN = 5

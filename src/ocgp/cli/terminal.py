@@ -8,7 +8,7 @@ from itertools import chain
 import pyarrow as pa
 
 from ocgp.cli.console import printable
-from ocgp.tables.numbers import as_text
+from ocgp.tables.cells import as_text
 
 MOST = 20
 N_OURS, ID_WIDTH = 8, 24

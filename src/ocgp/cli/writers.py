@@ -11,18 +11,15 @@ from itertools import chain
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import xlsxwriter
 
 from ocgp.atomic import replacing
 from ocgp.errors import InputError
-from ocgp.tables.numbers import Cells, as_text, is_numeric
+from ocgp.tables.cells import Cells, as_inert_text, as_text
 from ocgp.tables.text import quoted
 
 SHEET_ROWS, SHEET_COLUMNS, SHEET_CHARACTERS = 1_048_575, 16_384, 32_767
-FORMULA = r"^\s*([=@]|[-+]\s*\S)"
-NUMBER = r"^\s*[-+][\d.,]*\d[.,]?([eE][-+]?\d+)?\s*$"
 EXACT_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d*[1-9])?")  # A sheet shows it as it is written.
 SLICE = 10_000
 
@@ -39,20 +36,6 @@ def drafting(path: str, inputs: Iterable[str], suffixes: Collection[str] = ()) -
         raise InputError(f"{path} is a folder. Give -o the name of a file.")
     with replacing(path) as draft:
         yield draft
-
-
-def as_inert_text(cells: Cells) -> list[str | None]:
-    """An apostrophe keeps a spreadsheet from running text that starts with =, +, - or @."""
-    if pa.types.is_boolean(cells.type):
-        return cells.to_pylist()
-    text = as_text(cells)
-    if not is_numeric(cells):
-        runs = pc.and_not(
-            pc.match_substring_regex(text, FORMULA), pc.match_substring_regex(text, NUMBER)
-        )
-        if pc.any(runs).as_py():
-            text = pc.if_else(runs, pc.utf8_replace_slice(text, 0, 0, "'"), text)
-    return text.to_numpy(zero_copy_only=False).tolist()
 
 
 def write_text(tables: Iterator[pa.Table], path: Path, sep: str) -> None:

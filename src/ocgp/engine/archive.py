@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ocgp.compiling.jit import inlined, kernel
 from ocgp.engine.interpreter import run
-from ocgp.engine.jit import inlined, kernel
 from ocgp.engine.membership import NOTHING, above_zero, knee, tally
 from ocgp.engine.memo import recall, remember
 from ocgp.engine.objectives import COUNT, OVERLAP, QUALITY, SIZE, overlap, size

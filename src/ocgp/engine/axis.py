@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ocgp.engine.jit import inlined, kernel
+from ocgp.compiling.jit import inlined, kernel
 from ocgp.engine.sorting import search, sort
 from ocgp.engine.vectors import SPARE, gather
 

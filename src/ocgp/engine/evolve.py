@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ocgp.compiling.jit import entry, kernel, uninterrupted
 from ocgp.engine.archive import assess_on_block, first_slot, partition_errors, update_archive
-from ocgp.engine.jit import entry, kernel, uninterrupted
 from ocgp.engine.sampling import History, select
 from ocgp.engine.settings import Settings
 from ocgp.engine.state import Partitions, State, new_state

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ocgp.engine.jit import kernel
+from ocgp.compiling.jit import kernel
 from ocgp.engine.program import ADD, MULTIPLY, SUBTRACT, Programs, decode
 
 LANES = 32  # Rows are padded to a multiple of this, so that no loop has a scalar tail.

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ocgp.compiling.jit import inlined, kernel
 from ocgp.engine.axis import LARGEST
-from ocgp.engine.jit import inlined, kernel
 from ocgp.engine.settings import Reading
 from ocgp.engine.vectors import count_within
 

@@ -5,7 +5,7 @@ A table of fixed size, in which a new entry replaces an old one. A hit needs the
 
 import numpy as np
 
-from ocgp.engine.jit import inlined
+from ocgp.compiling.jit import inlined
 from ocgp.engine.membership import FIT
 from ocgp.engine.program import Programs
 

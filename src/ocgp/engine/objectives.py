@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ocgp.engine.jit import inlined
+from ocgp.compiling.jit import inlined
 from ocgp.engine.program import Programs
 from ocgp.engine.settings import Reading
 

@@ -6,7 +6,7 @@ minimised.
 
 import numpy as np
 
-from ocgp.engine.jit import kernel
+from ocgp.compiling.jit import kernel
 from ocgp.engine.objectives import N_OBJECTIVES
 
 

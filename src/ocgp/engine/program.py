@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ocgp.engine.jit import kernel
+from ocgp.compiling.jit import kernel
 from ocgp.engine.settings import Reading, Settings
 
 ADD, SUBTRACT, MULTIPLY, DIVIDE = range(4)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ocgp.compiling.jit import inlined, kernel
 from ocgp.engine.axis import LARGEST, Axis, gather_gap, lay_out
-from ocgp.engine.jit import inlined, kernel
 
 
 class Region(NamedTuple):

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ocgp.engine.jit import kernel
+from ocgp.compiling.draws import draw
+from ocgp.compiling.jit import kernel
 from ocgp.engine.settings import Reading
 
 P_DIFFICULTY = 0.7  # The other draws go by age.
@@ -31,12 +32,6 @@ def new_history(n: int) -> History:
 
 def new_wheels(n: int) -> Wheels:
     return Wheels(np.zeros(n), np.zeros(n), np.zeros(n, np.bool_))
-
-
-@kernel
-def draw(rng: np.random.Generator, n: int) -> int:
-    """A uniform integer below `n`. (`rng.integers` allocates under numba.)"""
-    return int(rng.random() * n)
 
 
 @kernel

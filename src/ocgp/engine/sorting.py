@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ocgp.engine.jit import inlined, kernel
+from ocgp.compiling.jit import inlined, kernel
 from ocgp.engine.vectors import count_up_to
 
 MAX_COUNTED = 1024  # Up to this many pivots, vectorised counting beats sorting and bisection.

@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from ocgp.compiling.draws import draw
+from ocgp.compiling.jit import inlined, kernel
 from ocgp.engine.axis import gap_limits
 from ocgp.engine.interpreter import run
-from ocgp.engine.jit import inlined, kernel
 from ocgp.engine.membership import above_zero, tally
 from ocgp.engine.objectives import COUNT, OVERLAP, QUALITY, SIZE, overlap, size
 from ocgp.engine.pareto import pareto_rank, take_lowest
 from ocgp.engine.program import copy_program
 from ocgp.engine.regions import best_region
-from ocgp.engine.sampling import draw
 from ocgp.engine.settings import Reading, Settings
 from ocgp.engine.state import TOURNAMENT_SIZE, State
 from ocgp.engine.variation import breed, update_page_size

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ocgp.engine.jit import kernel
+from ocgp.compiling.draws import draw
+from ocgp.compiling.jit import kernel
 from ocgp.engine.program import Programs, encode, find_effective
-from ocgp.engine.sampling import draw
 from ocgp.engine.settings import Settings
 
 P_INPUT = 0.8  # Table 2's instruction types: no constants, 4/5 inputs, 1/5 registers.

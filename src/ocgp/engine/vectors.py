@@ -11,7 +11,7 @@ from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 
-from ocgp.engine.jit import OPTIONS
+from ocgp.compiling.jit import OPTIONS
 
 # Their type stubs do not know that numba supplies an intrinsic's first argument.
 intrinsic: Any = extending.intrinsic

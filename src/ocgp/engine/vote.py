@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ocgp.compiling.jit import entry
 from ocgp.engine.interpreter import LANES, Machine, new_machine, run
-from ocgp.engine.jit import entry
 from ocgp.engine.membership import Band, above_zero, knee, tally
 from ocgp.engine.program import Programs, new_programs
 from ocgp.engine.settings import Reading

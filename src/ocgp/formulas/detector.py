@@ -19,16 +19,19 @@ from tqdm import tqdm
 
 from ocgp import storage
 from ocgp.base import Detector, check_number, symbol
-from ocgp.formulas import calibration, dirty, drift, intake
-from ocgp.formulas.calibration import ROUNDING, fewest_held_out, held_out_size, threshold
-from ocgp.formulas.columns import Categories, Numbers
-from ocgp.formulas.digest import digest
-from ocgp.formulas.export import detector_source
-from ocgp.formulas.format1 import LayeredModel
-from ocgp.formulas.formula import leaf_text
-from ocgp.formulas.learning import Learner
-from ocgp.formulas.model import Model
-from ocgp.formulas.reasons import explanation, flag_table, reasons
+from ocgp.formulas import intake
+from ocgp.formulas.explaining import drift
+from ocgp.formulas.explaining.reasons import explanation, flag_table, reasons
+from ocgp.formulas.explaining.rule_table import rule_table
+from ocgp.formulas.learning import folds
+from ocgp.formulas.learning.learner import Learner
+from ocgp.formulas.saving.export import detector_source
+from ocgp.formulas.saving.format1 import LayeredModel
+from ocgp.formulas.scoring import calibration
+from ocgp.formulas.scoring.calibration import ROUNDING, fewest_held_out, held_out_size, threshold
+from ocgp.formulas.scoring.columns import Categories, Numbers
+from ocgp.formulas.scoring.formula import leaf_text
+from ocgp.formulas.scoring.model import Model
 from ocgp.tables.text import listing, quoted
 
 CHUNK_CELLS, MIN_CHUNK_ROWS = 400_000, 1000
@@ -115,21 +118,21 @@ class FormulaDetector(Detector):
         """
         table, rng = self._training_table(X, finite=False), np.random.default_rng(self.random_state)
         kinds, left_out = intake.take_in(table, np.arange(len(table)), isinstance(X, pd.DataFrame))
-        blatant, rate = dirty.blatant_rows(table, kinds), self.false_alarm_rate
+        blatant, rate = folds.blatant_rows(table, kinds), self.false_alarm_rate
         with self._threads("Learning rules") as run_all:
             learner = self._learner(rng, run_all)
-            folds = dirty.fit_folds(blatant, lambda rows: learner.model(table, rows, kinds), rng)
+            fitted = folds.fit_folds(blatant, lambda rows: learner.model(table, rows, kinds), rng)
         scores, found = np.empty(len(table)), np.empty((len(table), 4), object)
-        for rows, model in folds:
+        for rows, model in fitted:
             scores[rows] = self._scores(model, table.iloc[rows])
-        p = dirty.p_values(scores, ~blatant, ROUNDING)
-        self._adopt(folds[0].model, left_out)
+        p = folds.p_values(scores, ~blatant, ROUNDING)
+        self._adopt(fitted[0].model, left_out)
         normal = calibration.thinned(scores[~blatant], rate)
         self._calibrate(normal, len(table), fewest_held_out(rate) + 1)
         flagged = p <= rate
         if rate < p.min():  # No row could be flagged by its rank.
             flagged = blatant | (scores < np.quantile(scores, 0.1) - calibration.BLATANT)
-        for rows, model in folds:
+        for rows, model in fitted:
             flagged[rows], found[rows] = self._reasons(model, table.iloc[rows], flagged[rows])
         return flag_table(table.index, flagged, p, scores, found)
 
@@ -191,7 +194,7 @@ class FormulaDetector(Detector):
         share of them.
         """
         check_is_fitted(self, "offset_")
-        return digest(self._model)
+        return rule_table(self._model)
 
     def drifted(self, X: ArrayLike) -> dict[str, str]:
         """For each column in which these rows differ from the training rows: how, in words."""

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ocgp.base import MAX_MAGNITUDE
-from ocgp.formulas import glitches
-from ocgp.formulas.columns import (
+from ocgp.formulas.explaining.wording import joined, value_text
+from ocgp.formulas.learning import extremes
+from ocgp.formulas.scoring.columns import (
     FEW_VALUES,
     MAX_CATEGORIES,
     MAX_VALUES,
@@ -20,7 +21,6 @@ from ocgp.formulas.columns import (
     Numbers,
     parse_numbers,
 )
-from ocgp.formulas.wording import joined, value_text
 from ocgp.tables.dates import DATE_OR_TIME
 from ocgp.tables.text import clean_text, key, listing, quoted
 
@@ -105,7 +105,7 @@ def learn_columns(table: pd.DataFrame, kinds: dict[str, str]) -> list[Column]:
                 columns.append(found)
         elif (np.abs(cells := parse_numbers(table[name])) <= MAX_MAGNITUDE).any():
             cells[np.abs(cells) > MAX_MAGNITUDE] = np.inf
-            own_kind = glitches.of_their_kind(cells, groups)
+            own_kind = extremes.of_their_kind(cells, groups)
             columns.append(Numbers.learn(name, cells, n_knots, n_values, cells[own_kind]))
     return columns
 

@@ -7,8 +7,9 @@ import pandas as pd
 import pyarrow as pa
 
 from ocgp.errors import InputError
+from ocgp.tables.cells import Cells, as_text
 from ocgp.tables.dates import DATE_OR_TIME
-from ocgp.tables.numbers import LARGEST, Cells, as_text, first_code, read_numbers
+from ocgp.tables.numbers import LARGEST, first_code, read_numbers
 from ocgp.tables.options import Options
 from ocgp.tables.text import MISSING, clean_text, listing, quoted
 

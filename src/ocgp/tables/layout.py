@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ocgp.errors import InputError
+from ocgp.tables.cells import Cells
 from ocgp.tables.columns import check_marks, written
-from ocgp.tables.numbers import LARGEST, Cells, own_gaps, read_numbers
+from ocgp.tables.numbers import LARGEST, own_gaps, read_numbers
 from ocgp.tables.options import Options
 from ocgp.tables.text import MISSING, clean_text, key, quoted
 

@@ -2,39 +2,24 @@
 
 import re
 from contextlib import suppress
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ocgp.tables.cells import Cells, as_text, is_numeric
 from ocgp.tables.options import Options
 from ocgp.tables.text import MISSING, key, numbers_without
 
 LARGEST = 1e30
 CODE = r"^\s*[-+]?(0\d|\d{16,}\s*$)"  # A float would lose its first zeros or its last digits.
-Cells: TypeAlias = pa.Array | pa.ChunkedArray
 
 
 class Numbers(NamedTuple):
     values: np.ndarray  # NaN for a gap or a word
     is_word: np.ndarray
-
-
-def is_numeric(cells: Cells) -> bool:
-    kind = cells.type
-    return pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
-
-
-def as_text(cells: Cells) -> Cells:
-    """Cells of any type that Parquet has."""
-    if pa.types.is_string(cells.type):
-        return cells
-    try:
-        return cells.cast(pa.large_string())
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-        return pa.array([None if v is None else str(v) for v in cells.to_pylist()], pa.string())
 
 
 def first_code(cells: Cells) -> int:

@@ -9,9 +9,10 @@ import pandas as pd
 import pyarrow as pa
 
 from ocgp.errors import InputError
+from ocgp.tables.cells import Cells
 from ocgp.tables.columns import Column, read_categories, read_column
 from ocgp.tables.files import CHUNK_CELLS, Source, naming, open_table
-from ocgp.tables.numbers import Cells, own_gaps
+from ocgp.tables.numbers import own_gaps
 from ocgp.tables.options import NAMES, Options
 from ocgp.tables.text import listing, quoted
 

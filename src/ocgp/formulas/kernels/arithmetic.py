@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ocgp.engine.jit import entry, kernel
+from ocgp.compiling.jit import entry, kernel
 
 LOG, EXP, SIN = range(3)
 

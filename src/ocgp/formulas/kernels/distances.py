@@ -5,7 +5,7 @@ No matrix product is used: its rounding would depend on the batch that a row com
 
 import numpy as np
 
-from ocgp.engine.jit import entry, kernel
+from ocgp.compiling.jit import entry, kernel
 from ocgp.formulas.kernels.arithmetic import dot
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ocgp.engine.jit import entry, kernel
+from ocgp.compiling.jit import entry, kernel
 
 STAY, LEFT, RIGHT = 0, 1, 2  # where a row goes at a split
 GAP_BIN, N_BINS = 0, 256

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ocgp.engine.jit import entry, kernel, uninterrupted
-from ocgp.engine.sampling import draw
+from ocgp.compiling.draws import draw
+from ocgp.compiling.jit import entry, kernel, uninterrupted
 from ocgp.formulas.kernels.arithmetic import dot
 from ocgp.formulas.kernels.terms import MAX_TOKENS, SIN, mutate_term, run_term
 

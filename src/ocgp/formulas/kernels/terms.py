@@ -6,8 +6,8 @@ A negative token is an operator.
 
 import numpy as np
 
-from ocgp.engine.jit import kernel
-from ocgp.engine.sampling import draw
+from ocgp.compiling.draws import draw
+from ocgp.compiling.jit import kernel
 
 # Those from ADD to MAX take two arguments.
 ADD, SUBTRACT, MULTIPLY, DIVIDE, MIN, MAX, ABS, SQUARE, SQRT, LOG, SIN = range(-1, -12, -1)

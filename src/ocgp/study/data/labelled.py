@@ -9,9 +9,10 @@ import pandas as pd
 
 from ocgp.errors import InputError
 from ocgp.study.data.labels import check_classes, find_targets, spelling
+from ocgp.tables.cells import Cells
 from ocgp.tables.columns import Column, serial_kind, written
 from ocgp.tables.files import Source, naming, open_table
-from ocgp.tables.numbers import Cells, own_gaps
+from ocgp.tables.numbers import own_gaps
 from ocgp.tables.options import Options, resolve
 from ocgp.tables.reader import check_size, column_notes, read_cells, read_columns, refuse
 from ocgp.tables.text import MISSING, clean_text, key, listing, quoted

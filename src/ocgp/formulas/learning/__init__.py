@@ -1,0 +1,1 @@
+"""From typed rows to a model: columns, formulas, trees of conditions and rules."""

@@ -1,0 +1,1 @@
+"""Models as Python source, and models from files of older formats."""

@@ -1,0 +1,39 @@
+"""A column of cells as Arrow holds it, and the same as text."""
+
+from typing import TypeAlias
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+Cells: TypeAlias = pa.Array | pa.ChunkedArray
+FORMULA = r"^\s*([=@]|[-+]\s*\S)"
+NUMBER = r"^\s*[-+][\d.,]*\d[.,]?([eE][-+]?\d+)?\s*$"
+
+
+def is_numeric(cells: Cells) -> bool:
+    kind = cells.type
+    return pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
+
+
+def as_text(cells: Cells) -> Cells:
+    """Cells of any type that Parquet has."""
+    if pa.types.is_string(cells.type):
+        return cells
+    try:
+        return cells.cast(pa.large_string())
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        return pa.array([None if v is None else str(v) for v in cells.to_pylist()], pa.string())
+
+
+def as_inert_text(cells: Cells) -> list[str | None]:
+    """An apostrophe keeps a spreadsheet from running text that starts with =, +, - or @."""
+    if pa.types.is_boolean(cells.type):
+        return cells.to_pylist()
+    text = as_text(cells)
+    if not is_numeric(cells):
+        runs = pc.and_not(
+            pc.match_substring_regex(text, FORMULA), pc.match_substring_regex(text, NUMBER)
+        )
+        if pc.any(runs).as_py():
+            text = pc.if_else(runs, pc.utf8_replace_slice(text, 0, 0, "'"), text)
+    return text.to_numpy(zero_copy_only=False).tolist()

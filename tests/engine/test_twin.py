@@ -1,0 +1,93 @@
+"""The tuned engine and its slow twin give the same archive for the same seed."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ocgp import sample_outliers
+from ocgp.engine.evolve import evolve
+from ocgp.engine.program import decode
+from ocgp.engine.settings import RIVAL_SWITCHES, Reading, Settings
+from ocgp.engine.sorting import MAX_COUNTED
+from tests.engine import twin
+
+ROOT = Path(__file__).parents[2]
+SMALL = {"population_size": 20, "max_pages": 3, "archive_size": 4, "outlier_partition_size": 120}
+
+
+def assert_same_archive(X, settings, n_blocks, outliers=None, seed=0):
+    outliers = sample_outliers(X, 1000, seed) if outliers is None else outliers
+    rngs = np.random.default_rng(seed), np.random.default_rng(seed)
+    with np.errstate(all="ignore"):
+        fast = evolve(rngs[0], X, outliers, settings, n_blocks)
+    slow = twin.evolve(rngs[1], X, outliers, settings, n_blocks)
+    assert len(fast) > 0
+    assert [tuple(map(decode, code)) for code, *_ in fast] == [code for code, *_ in slow]
+    np.testing.assert_allclose([fit for _, *fit in fast], [fit for _, *fit in slow], rtol=1e-12)
+    assert rngs[0].random() == rngs[1].random()
+    return fast
+
+
+def targets(name):
+    return pd.read_csv(ROOT / f"data/{name}.csv").dropna().to_numpy()[::3, :-1]
+
+
+@pytest.mark.parametrize("name", ["breast", "liver", "heart"])
+def test_with_the_papers_settings(name):
+    assert_same_archive(targets(name), Settings(), n_blocks=25)
+
+
+def test_over_a_long_run():
+    assert_same_archive(targets("liver"), Settings(**SMALL), n_blocks=400, seed=1)
+
+
+def whole_numbers():
+    """Targets and outliers that bring ties, divisions by zero and Gaussians without spread."""
+    X = targets("breast")[:90] - 1
+    return X, sample_outliers(X, 600, 0, margin=0.7).round()
+
+
+@pytest.mark.parametrize("switch", Reading._fields)
+def test_each_switch_changes_the_engine_as_it_does_the_twin(switch):
+    (X, outliers), settings = whole_numbers(), Settings(**SMALL | {"archive_size": 2})
+    switched = settings._replace(reading=Reading(**{switch: True}))
+    archive = assert_same_archive(X, switched, 30, outliers)
+    unchanged = archive == evolve(np.random.default_rng(0), X, outliers, settings, 30)
+    assert unchanged == (switch == "written_duplicates")  # It acts after evolution.
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_switches_together(seed):
+    rng = np.random.default_rng(seed)
+    on = {name: rng.random() < 0.5 for name in Reading._fields if name != "global_threshold"}
+    on |= {rng.choice(pair): False for pair in RIVAL_SWITCHES}
+    X, outliers = whole_numbers()
+    assert_same_archive(X, Settings(**SMALL, reading=Reading(**on)), 20, outliers, seed)
+
+
+def test_with_ties_zeros_and_overflow():
+    rng = np.random.default_rng(0)
+    X, outliers = (
+        rng.integers(-2, high, (n, 4)) * [1, 1, 1e19, 1e-30] for high, n in [(3, 60), (6, 90)]
+    )
+    assert_same_archive(X, Settings(**SMALL, n_registers=3), n_blocks=60, outliers=outliers)
+
+
+def test_with_more_targets_than_are_counted():
+    X = np.random.default_rng(0).normal(size=(MAX_COUNTED + 50, 3)).round(2)
+    assert_same_archive(X, Settings(**SMALL, n_archives=1), n_blocks=5)
+
+
+def test_with_the_compiler_off():
+    """As plain Python, the kernels also have their indices checked."""
+    script = (
+        "from tests.engine.test_twin import *\n"
+        "assert_same_archive(targets('heart'), Settings(**SMALL, max_subsets=2), n_blocks=4)"
+    )
+    env = {**os.environ, "NUMBA_DISABLE_JIT": "1"}
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=env, check=True)
