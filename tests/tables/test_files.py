@@ -15,7 +15,7 @@ import pytest
 
 from ocgp import read_table
 from ocgp.errors import InputError
-from ocgp.tables import reader
+from ocgp.tables import files, reader
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 TABLE = pd.DataFrame(
@@ -76,6 +76,10 @@ SAME = {
     ),
     "empty rows": ("".join([HEADER, *ROWS[:2], "\n,,\n", *ROWS[2:]]), {}, "Skipped lines 4, 5: e"),
     "footer": (CLEAN + "End of report\n", {}, "Skipped line 62: a remark"),
+    "text named as a workbook": (CLEAN.replace(",", "\t"), {"name": "t.xls"}, None),
+    "packed, named as text": (gzip.compress(CLEAN.encode()), {}, None),
+    "unpacked, named as packed": (CLEAN, {"name": "t.csv.gz"}, None),
+    "Parquet named as text": (TABLE.to_parquet(), {}, None),
     "totals": (CLEAN + "Total,,60075\n", {}, "Skipped line 62: the totals"),
     "short rows": (CLEAN.replace(",\n", "\n", 1), {}, "Too few cells in line 3"),
     "R's gaps": (TABLE.to_csv(index=False, na_rep="NA"), {}, "Column 'valve' holds 'NA', read as"),
@@ -138,7 +142,11 @@ def with_remarks(remarks, sep=","):
     return "".join(f"{line}{sep}{cell}\n" for line, cell in zip(lines, cells, strict=True))
 
 
-@pytest.mark.parametrize("cell", ['"two, or\nmore, lines"', "x" * 140_000, '5" pipe', '"Big" one'])
+@pytest.mark.parametrize(
+    "cell",
+    ['"two, or\nmore, lines"', "x" * 140_000, '5" pipe', '"Big" one', '"Paid\n1,200 in cash"'],
+    ids=lambda cell: cell[:20],
+)
 def test_odd_cells_cost_no_row(read, cell):
     pd.testing.assert_frame_equal(read(with_remarks({1: cell}), drop=["remark"]), TABLE)
 
@@ -157,6 +165,10 @@ def test_a_stray_quote_swallows_no_row(read, remarks, sep):
         'c\n"red\n' + "red\nblue\n" * 3 + 'blue"\n' + "red\nblue\n" * 9,
         'a,b\n9.1kg,"x\n9.1kg,n\n9.1kg,y"\n' + "9.1,n\n" * 20,
         'a,b,c\n1,2,"x\nNA,NA,y"\n' + "1,2,n\n" * 20,
+        'a,b,c\n1,2,"x\n3,4"\n' + "1,2,n\n" * 20,
+        'a,b,c,d,e\nk,1,2,3,"x\nk,4"\n' + "k,1,2,3,n\n" * 20,
+        'a,b,c,d\n1,"k,2,3\n4,k"\n' + "1,k,2,3\n" * 20,
+        'a,b,c,d\n1,"k,2,3\n4,k",5\n' + "1,k,2,3\n" * 20,
     ],
 )
 def test_stray_quotes_around_untidy_rows(read, content):
@@ -168,6 +180,113 @@ def test_stray_quotes_around_untidy_rows(read, content):
 def test_a_cell_of_two_lines_is_noted(read, row):
     table = read(f"a,b,c\n{row}\n" + "1,2,n\n" * 20)
     assert len(table) == 21 and "runs on below line 2" in table.attrs["notes"][0]
+
+
+@pytest.mark.parametrize("sep", ",\t")
+@pytest.mark.parametrize("rows", [[1], [59], range(1, 61)])
+@pytest.mark.parametrize(
+    "written, meant",
+    [
+        (r'"12\", bent"', '12", bent'),
+        (r'"{\"a\",\"b\\\"}"', r'{"a","b\"}'),
+        (r'"C:\data\"', "C:\\data\\"),
+        ('"5"" pipe"', '5" pipe'),
+        ("a\0b", "a\0b"),
+    ],
+)
+def test_a_cell_comes_as_it_was_meant(read, written, meant, rows, sep):
+    table = read(with_remarks(dict.fromkeys(rows, written), sep))
+    pd.testing.assert_frame_equal(table.drop(columns="remark"), TABLE)
+    assert table["remark"][rows[0] - 1] == meant
+
+
+SALES = "shop,units,price,total\n" + "North End,2,1.5,3\nquay,4,2.5,10\n" * 15
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [
+        ",,,\nNote: returns are left out,,,\nSource: the till,,,\n",
+        "Prices are in euros,,,\n",
+        "\nNotes,,,\n1) estimated,,,\n,,,\n* revised,,,\n,,,\n",
+        ",,,\nSource:,the till,,\n",
+        ",,,\n,,checked by Ann,\n",
+        "\nSource: Statistics Office, 2023\n",
+        "\nFigures for May, June, July, and August are estimates\n",
+        "Left out are returns, gifts, samples, thefts, and losses\n",
+        "Total,90,,195\n,,,\nProvisional,,,\n",
+        ",,,\n" + "A long note goes on,,,\n" * 14,
+    ],
+)
+def test_footnotes_are_no_rows(read, foot):
+    table = read(SALES + foot)
+    pd.testing.assert_frame_equal(table, read(SALES))
+    assert any("a footnote" in note for note in table.attrs["notes"])
+
+
+@pytest.mark.parametrize(
+    "foot, n_rows",
+    [
+        (",,,\nquay,,,\n", 31),
+        ("South End,,,\n", 31),
+        (",,,\nThe Old Mill,4,2.5,10\n", 31),
+        (",,,\nThe Old Mill,,,\nquay,4,2.5,10\n", 32),
+        (",,,\n,4,,\n", 31),
+    ],
+)
+def test_last_rows_with_gaps_are_no_footnotes(read, foot, n_rows):
+    assert len(read(SALES + foot)) == n_rows
+
+
+@pytest.mark.parametrize(
+    "header, names",
+    [
+        ("left,,right,\nx,y,x,y", ["x", "y", "x.1", "y.1"]),
+        ("x,X,x.1,x", ["x", "X.2", "x.1", "x.3"]),
+        ("column 2,,a,b", ["column 2", "column 2.1", "a", "b"]),
+    ],
+)
+def test_names_that_repeat_are_made_distinct(read, header, names):
+    text = header + "\n" + "1.5,2,3,4\n" * 9
+    table = read(text)
+    assert list(table) == names and "Names repeat" in table.attrs["notes"][0]
+    assert list(read(text, drop=names[1:])) == names[:1]
+
+
+@pytest.mark.parametrize(
+    "form", [{"sep": "\t"}, {"sep": ","}, {"sep": " ", "quoting": 2}, {"sep": " ", "na_rep": "?"}]
+)
+@pytest.mark.parametrize("names", [range(1, 61), [f"car{i}" for i in range(60)]])
+def test_row_names_as_r_writes_them(read, form, names):
+    table = read(TABLE.set_axis(names).to_csv(index_label=False, **form))
+    assert table.pop("column 1").tolist() == list(names) and "row names" in table.attrs["notes"][0]
+    pd.testing.assert_frame_equal(table, TABLE)
+
+
+NAMES = list(TABLE)
+CURES = [
+    (BODY, {"names": NAMES}),
+    (CLEAN.replace("flow,", ""), {"header_line": 1, "names": NAMES}),
+    (CLEAN.replace("flow,valve,", ""), {"header_line": 1, "names": NAMES}),
+    (CLEAN.encode("utf-16"), {"encoding": "utf-16"}),
+    (CLEAN.encode("utf-16-be"), {"encoding": "utf-16-be"}),
+]
+
+
+@pytest.mark.parametrize("content, cure", CURES, ids=range(len(CURES)))
+def test_the_cure_that_a_refusal_names_works(read, content, cure):
+    with pytest.raises(InputError) as refusal:
+        read(content)
+    assert all(f"`{name}" in str(refusal.value) for name in cure)
+    pd.testing.assert_frame_equal(read(content, **cure), TABLE)
+
+
+@pytest.mark.parametrize("above", ["", CLEAN * 3])
+def test_a_line_over_the_limit_is_refused_unread(read, monkeypatch, above):
+    monkeypatch.setattr(files, "MAX_LINE", 1000)
+    cut_short = gzip.compress((above + "x" * 10**6).encode())[:-20]
+    with pytest.raises(InputError, match=f"line {above.count(chr(10)) + 1} is over the limit"):
+        read(cut_short)
 
 
 def test_codes_that_are_read_as_numbers_are_noted(read):
@@ -239,7 +358,11 @@ FAULTS = {
     "no `encoding` 'utf-9'": (CLEAN, {"encoding": "utf-9"}),
     "No option 'seperator'. Valid choices: 'sep'": (CLEAN, {"seperator": ";"}),
     r"\(ARFF\) cannot be read": ("@relation x\n", {"name": "t.arff"}),
-    "damaged, or not what its suffix says": (CLEAN, {"name": "t.xlsx"}),
+    "damaged": (b"PK\x03\x04 and no more", {"name": "t.xlsx"}),
+    "damaged.*Parquet": (b"\xff" * 99, {"name": "t.parquet"}),
+    "no workbook, and the text is not UTF-8": (b"\xff" * 99, {"name": "t.xlsx"}),
+    r"\(HTML or XML\) cannot be read": (TABLE.to_html(), {"name": "t.xls"}),
+    "Unpack it first": (gzip.compress(TABLE.to_parquet()), {"name": "t.parquet.gz"}),
 }
 
 

@@ -2,13 +2,14 @@
 
 import csv
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 from itertools import pairwise
-from statistics import fmean
+from statistics import fmean, median_high
 from typing import Any, NamedTuple
 
-from ocgp.errors import InputError
+from ocgp.errors import InputError, option
 from ocgp.tables.options import Options
 from ocgp.tables.text import MISSING, key, listing
 
@@ -29,9 +30,18 @@ class Record(NamedTuple):
     first: int  # line, from 1
     last: int
     is_prose: bool = False  # It has a space after each separator.
+    has_row_names: bool = False  # It is a header, and was given an empty first cell for them.
 
 
 def records(lines: Iterable[str], sep: str, strict: bool = False) -> Any:
+    def doubled(line: str) -> str:
+        """Quotes written as \\" are doubled instead, if only that makes the line well formed."""
+        cell = rf'( *"([^"]|"")*+" *?|[^"{re.escape(sep[0])}]*+)'
+        is_sound = re.compile(rf"{cell}({re.escape(sep[0])}{cell})*\n?").fullmatch
+        other = re.sub(r'\\([\\"])', lambda found: found[1].replace('"', '""'), line)
+        return other if is_sound(other) and not is_sound(line) else line
+
+    lines = (doubled(line) if '\\"' in line else line for line in lines)
     if sep == ALIGNED:
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
     return csv.reader(lines, delimiter=sep[0], skipinitialspace=sep != " ", strict=strict)
@@ -57,6 +67,10 @@ def filled(cells: list[str]) -> list[str]:
     return [cell for cell in cells if cell.strip()]
 
 
+def n_words(cell: str) -> int:
+    return len(re.findall(r"[^\s:*]+|[:*]", cell))
+
+
 class Head:
     """The first records of a file, and what the last of them show of the table's rows."""
 
@@ -74,6 +88,19 @@ class Head:
             for i in self.used[:SAMPLE_COLUMNS]
             if sum(map(is_numeral, columns[i])) >= max(1, sum(map(is_word, columns[i])))
         ]
+        self.usually_filled = median_high([len(filled(r.cells)) for r in self.records] or [0])
+
+    @cached_property
+    def values(self) -> dict[int, set[str]]:
+        """The words in each column of the rows, but for the last, which may be a footnote."""
+        found: dict[int, set[str]] = defaultdict(set)
+        for cells, *_ in self.records[:-1]:
+            if 2 * len(filled(cells)) > self.usually_filled and (
+                self.is_data(cells) or not self.numeric
+            ):
+                for i, cell in enumerate(cells[:SAMPLE_COLUMNS]):
+                    found[i] |= {cell} if is_word(cell) else set()
+        return found
 
     @classmethod
     def of_text(cls, lines: list[str], sep: str, before: int) -> "Head":
@@ -249,19 +276,26 @@ def find_header(head: Head, options: Options, expected: Collection[str]) -> Reco
             fits = len(cells) >= len(names) and not filled(cells[len(names) :])
             if fits and (head.is_full(cells) or head.is_data(cells)):
                 return Record(names, line, line - 1)
-        raise InputError(f"no line has a cell for each of the {len(names)} `names`.")
+        raise InputError(f"no line has a cell for each of the {len(names)} {option('names')}.")
     header = head.records[0] if options.header_line else head.header(expected)
     is_known = options.header_line or (header and matches(header, expected))
     if header is None or (not is_known and head.is_spoilt_row(header.cells)):
         first = header or next(record for record in head.records if head.is_full(record.cells))
         raise InputError(
             f"line {first.first} looks like data: {listing(first.cells, 6)}. If the file has no "
-            f"header, give `names`; if that is the header, set `header_line: {first.first}`."
+            f"header, give {option('names')}; if that is the header, set "
+            f"{option('header_line', first.first)}."
         )
-    below = next((r.cells for r in head.records if r.first > header.last), [])
-    if filled(below[len(header.cells) :]) and not head.fits(header.cells):
+    below = [r.cells for r in head.records if r.first > header.last and len(r.cells) == head.width]
+    if not below or head.fits(header.cells):
+        return header
+    starts = {cells[0] for cells in below if not re.fullmatch(r"-?\d*[.,]\d+", cells[0])}
+    if head.width == len(header.cells) + 1 and len(starts) == len(below) > 1:
+        return header._replace(cells=["", *header.cells], has_row_names=True)
+    if filled(below[0][len(header.cells) :]):
         raise InputError(
-            f"the header in line {header.first} has fewer cells than the row below. "
-            "Name every column, or set `header_line` or `sep`."
+            f"the header in line {header.first} has {len(header.cells)} cells, and the rows have "
+            f"{head.width}. Name every column there, or set {option('header_line', header.first)} "
+            f"and give {head.width} {option('names')}."
         )
     return header

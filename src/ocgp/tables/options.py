@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
-from ocgp.errors import InputError
+from ocgp.errors import InputError, option
 from ocgp.tables.text import key, listing, quoted
 
 
@@ -28,17 +28,19 @@ class Options:
             setattr(self, name, [] if given is None else list(given))
         self.decimal = self.decimal or ("," if self.thousands == "." else ".")
         if self.decimal not in (".", ","):
-            raise InputError(f"`decimal` must be a point or a comma, not {quoted(self.decimal)}.")
+            raise InputError(
+                f"{option('decimal')} must be a point or a comma, not {quoted(self.decimal)}."
+            )
         for name in ("sep", "thousands"):
             mark = getattr(self, name)
             if mark is not None and (len(str(mark)) != 1 or str(mark) in '"\r\n0123456789'):
-                raise InputError(f"`{name}` must be one mark, not {quoted(mark)}.")
+                raise InputError(f"{option(name)} must be one mark, not {quoted(mark)}.")
         if self.thousands == self.decimal:
-            raise InputError("`decimal` and `thousands` must differ.")
+            raise InputError(f"{option('decimal')} and {option('thousands')} must differ.")
         line = self.header_line
         if line is not None and (not isinstance(line, int) or not 0 < line < 2**31):
             raise InputError(
-                f"`header_line` counts from 1 to 2 billion, and cannot be {quoted(line)}."
+                f"{option('header_line')} counts from 1 to 2 billion, and cannot be {quoted(line)}."
             )
 
     @classmethod
@@ -59,6 +61,6 @@ def resolve(wanted: Sequence[object], names: Sequence[str], role: str) -> list[s
     for name in wanted:
         if key(name) not in by_key:
             raise InputError(
-                f"no column {quoted(name)} for `{role}`. Valid choices: {listing(names)}."
+                f"no column {quoted(name)} for {option(role)}. Valid choices: {listing(names)}."
             )
     return [by_key[key(name)] for name in wanted]

@@ -1,6 +1,7 @@
 """Read a whole file into a DataFrame of numbers and text."""
 
 import warnings
+from collections import Counter
 from collections.abc import Collection, Sequence
 from os import PathLike
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from ocgp.errors import InputError
+from ocgp.errors import InputError, option
 from ocgp.tables.cells import Cells
 from ocgp.tables.columns import Column, read_categories, read_column
 from ocgp.tables.files import CHUNK_CELLS, Source, naming, open_table
@@ -17,6 +18,7 @@ from ocgp.tables.options import NAMES, Options
 from ocgp.tables.text import listing, quoted
 
 MAX_CELLS, MAX_BYTES = 250_000_000, 5_000_000_000
+SPARE_BYTES = 1_000_000_000
 SHOWN_FAULTS = 5
 
 
@@ -26,30 +28,44 @@ def check_size(n_rows: int, n_columns: int, max_rows: int | None = None) -> None
     if n_rows * n_columns > MAX_CELLS:
         raise InputError(
             f"the table has more than the limit of {MAX_CELLS:,} cells: {n_columns:,} columns "
-            f"allow {MAX_CELLS // n_columns:,} rows. Take a sample, or `drop` columns."
+            f"allow {MAX_CELLS // n_columns:,} rows. Take a sample, or {option('drop')} columns."
+        )
+
+
+def check_bytes(sizes: dict[str, int]) -> None:
+    if sum(sizes.values()) > MAX_BYTES:
+        raise InputError(
+            f"the cells take more than the limit of {MAX_BYTES / 1e9:g} GB. Take a sample, or "
+            f"{option('drop')} columns; the largest is {quoted(max(sizes, key=sizes.__getitem__))}."
         )
 
 
 def read_cells(
-    source: Source, names: Sequence[str], max_rows: int | None = None
+    source: Source, names: Sequence[str], max_rows: int | None = None, spare: Collection[str] = ()
 ) -> dict[str, Cells]:
-    """Every row of some columns, as written."""
-    if not names:
-        raise InputError("`drop` leaves no column.")
-    check_size(source.count(max_rows or MAX_CELLS // len(names) + 1), len(names), max_rows)
-    chunks, n_rows, n_bytes = [], 0, 0
-    for chunk in source.chunks(names, 4 * CHUNK_CELLS):
-        chunks.append(chunk)
-        n_rows, n_bytes = n_rows + len(chunk), n_bytes + chunk.get_total_buffer_size()
-        check_size(n_rows, len(names), max_rows)
-        if n_bytes > MAX_BYTES:
-            raise InputError(
-                f"the cells take more than the limit of {MAX_BYTES / 1e9:g} GB by data row "
-                f"{n_rows:,}. Take a sample, or `drop` columns."
-            )
+    """Every row of some columns, as written. Those in `spare` are let go if the table is large."""
+    needed = [name for name in names if name not in spare]
+    if not needed:
+        raise InputError(f"{option('drop')} leaves no column.")
+    n_rows = source.count(max_rows or MAX_CELLS // len(needed) + 1)
+    check_size(n_rows, len(needed), max_rows)
+    check_bytes(source.sizes(needed))
+    is_large = n_rows * len(names) > MAX_CELLS or sum(source.sizes(spare).values()) > SPARE_BYTES
+    chunks, kept = [], needed if is_large else list(names)
+    n_rows, sizes = 0, Counter[str]()
+    for chunk in source.chunks(kept, 4 * CHUNK_CELLS):
+        chunks.append(chunk.select(kept))
+        n_rows += len(chunk)
+        sizes.update({name: chunk[name].get_total_buffer_size() for name in kept})
+        if kept != needed and sum(sizes[name] for name in spare) > SPARE_BYTES:
+            chunks, kept = [chunk.select(needed) for chunk in chunks], needed
+        check_size(n_rows, len(needed), max_rows)
+        check_bytes({name: sizes[name] for name in needed})
     if not n_rows:
         raise InputError("the table has a header, but no rows.")
-    return dict(zip(names, pa.concat_tables(chunks).columns, strict=True))
+    if len(kept) < len(names):
+        source.remarks.append(f"The output lacks {listing(spare, 5)}: too large to carry along.")
+    return dict(zip(kept, pa.concat_tables(chunks).columns, strict=True))
 
 
 def read_columns(

@@ -4,19 +4,22 @@ import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import repeat
 
-from ocgp.errors import InputError
-from ocgp.tables.header import ALIGNED, Head, Record, filled, is_prose, is_word, records
+from ocgp.errors import InputError, option
+from ocgp.tables.header import ALIGNED, Head, Record, filled, is_prose, is_word, n_words, records
 from ocgp.tables.text import key
 
-MAX_CELL = 50_000_000  # characters
+MAX_LINE = 50_000_000  # characters
+MAX_FOOT = 100  # lines
 SHOWN = 5
 TOTALS = {"total", "totals", "total:", "grand total", "sum"}
-ABOVE = "Skipped {}, above the table. If the header is elsewhere, set `header_line`."
+ABOVE = "Skipped {}, above the table. If the header is elsewhere, set {header_line}."
 UNITS = "Skipped {}: words over columns of numbers, taken for units."
 AGAIN = "Skipped {}: the header again."
 EMPTY = "Skipped {}: empty."
 REMARK = "Skipped {}: a remark, with no other cell."
+FOOTNOTE = "Skipped {}: a footnote, under the table."
 TOTAL = "Skipped {}: the totals."
 SHORT = "Too few cells in {}; those at the end are read as gaps."
 SPANS = "A cell in quotes runs on below {}. If the quotes are stray, they hide rows."
@@ -43,11 +46,14 @@ class Ledger:
             more = f" and {count - SHOWN:,} more" * (count > SHOWN)
             return f"line{'s' * (count > 1)} {', '.join(map(str, lines))}{more}"
 
-        return [note.format(named(self.lines[note], n)) for note, n in self.counts.items()]
+        return [
+            note.format(named(self.lines[note], n), header_line=option("header_line"))
+            for note, n in self.counts.items()
+        ]
 
 
 def is_row(line: str, head: Head, is_inner: bool) -> bool:
-    """Whether a line of a cell in quotes would pass for a row. The outer ones may be two halves."""
+    """Whether a line would pass for a row. Unless it is inside quotes, it may be half of one."""
     cells = [cell.strip(' "\n') for cell in line.split(None if head.sep == ALIGNED else head.sep)]
     numbers = [cells[i] for i in head.numeric if i < len(cells)]
     if any(is_word(cell) and not cell[0].isdigit() for cell in numbers):
@@ -56,7 +62,9 @@ def is_row(line: str, head: Head, is_inner: bool) -> bool:
         return bool(numbers) or cells in head.rows
     if is_prose(line, head.sep, len(cells)) and not head.records[-1].is_prose:
         return False
-    return len(cells) >= head.width or (is_inner and bool(numbers) and len(cells) > head.width / 2)
+    n_like = len(head.numerals(cells)) + sum(c in head.values[i] for i, c in enumerate(cells))
+    is_short_row = n_like > 1 or (bool(head.numerals(cells)) and len(cells) > head.width / 2)
+    return len(cells) >= head.width or (is_inner and is_short_row)
 
 
 def numbered(lines: Iterable[str], head: Head, before: int, ledger: Ledger) -> Numbered:
@@ -73,81 +81,75 @@ def numbered(lines: Iterable[str], head: Head, before: int, ledger: Ledger) -> N
         for cells in records(feed(), head.sep):
             if len(taken) > 1:
                 list(records((line.replace('" ', '"') for line in taken), head.sep, strict=True))
-                if sum(is_row(t, head, 0 < i < len(taken) - 1) for i, t in enumerate(taken)) > 1:
+                first, *inner, last = taken
+                n_rows = is_row(first, head, False) + sum(is_row(t, head, True) for t in inner)
+                n_rows += is_row(last, head, False) or is_row(last.partition('"')[0], head, True)
+                if n_rows + (len(cells) != head.width) > 1:
                     raise csv.Error
                 ledger.add(SPANS, number)
             yield number, cells
             number += len(taken)
             taken.clear()
     except csv.Error:
-        if len(taken[-1]) > MAX_CELL:
-            raise InputError(
-                f"a cell in line {number} is over the limit of {MAX_CELL:,} characters."
-            ) from None
         raise InputError(
             f"a quote in line {number} is not closed, and would swallow the rows below it. "
             'Remove it, or write the cell as in "5"" pipe".'
         ) from None
 
 
-def with_blanks(rows: Iterable[list[str]], ledger: Ledger) -> Iterator[list[str]]:
-    """An empty row above others keeps its place, so that they keep their numbers."""
-    due = 0
-    for place, cells in enumerate(rows):
-        if cells:
-            while due < place:
-                ledger.blanks.append(due)
-                yield [""] * len(cells)
-                due += 1
-            yield cells
-            due += 1
-
-
 def data_rows(
     found: Numbered, head: Head, header: Record, units: list[list[str]], ledger: Ledger
 ) -> Iterator[list[str]]:
-    """The rows, each with a cell for every column, or with none if all its cells are empty."""
+    """The rows, each with a cell for every column. An empty one above others keeps its place."""
     width, names = len(header.cells), [key(name) for name in header.cells]
     openings = {*names, *(key(cells[0]) for cells in units), *TOTALS, ""}
-    # A row called Total waits: it is no data if it is the last row, and the only one so called.
-    waiting: list[tuple[int, list[str]]] = []
-    seen_total, n_held = False, 0  # Empty rows under it wait too.
+    # Totals and footnotes wait, each with the empty rows above it: if a row follows, they are rows.
+    foot: list[tuple[int, list[str], int, str]] = []
+    totals = set(TOTALS if head.numeric else ())  # A word that starts two rows is a category.
+    n_rows, n_empty, is_apart = 0, 0, False
     for line, cells in found:
         if line <= header.last:
             if line < header.first:
                 ledger.add(ABOVE, line)
             continue
         opening = key(cells[0].lstrip("\ufeff")) if cells else ""
-        if len(cells) == width and cells[-1] and opening not in openings and not waiting:
+        if len(cells) == width and cells[-1] and opening not in openings and not (foot or is_apart):
+            n_rows += 1
             yield cells
-        elif not any(map(str.strip, cells)):
+        elif not "".join(cells).strip():
             ledger.add(EMPTY, line)
-            if len(cells) > 1 and waiting:
-                n_held += 1
-            elif len(cells) > 1:
-                yield []
+            n_empty, is_apart = n_empty + (len(cells) > 1), True
         elif cells in units:
             ledger.add(UNITS, line)
         elif is_header(cells, names, line):
             ledger.add(AGAIN, line)
         elif is_remark(cells, head):
             ledger.add(REMARK, line)
-        elif filled(cells[width:]) or (len(cells) < width and head.sep == ALIGNED):
-            cure = "Put quotes around a cell that holds the separator"
-            cure += ", and a ? in each gap" * (head.sep == ALIGNED)
-            raise InputError(f"Expected {width} fields in line {line}, saw {len(cells)}. {cure}.")
         else:
-            if any(names[len(cells) :]):
-                ledger.add(SHORT, line)
-            cells = cells[:width] + [""] * (width - len(cells))
-            if waiting:
-                yield from [waiting.pop()[1], *[[]] * n_held]
-            if opening in TOTALS and head.numeric and not seen_total:
-                waiting, seen_total = [(line, cells)], True
-            else:
-                yield cells
-    for line, _ in waiting:
-        ledger.add(TOTAL, line)
+            note = TOTAL if opening in totals else FOOTNOTE * is_footnote(cells, head, is_apart)
+            totals.discard(opening)
+            foot.append((line, cells, n_empty, note))
+            n_empty, is_apart = 0, bool(note)
+            if not note or len(foot) > MAX_FOOT:
+                for number, row, n_above, _ in foot:
+                    ledger.blanks += range(n_rows, n_rows + n_above)
+                    yield from repeat([""] * width, n_above)
+                    yield padded(row, number, names, head, ledger)
+                    n_rows += n_above + 1
+                foot.clear()
+    for line, *_, note in foot:
+        ledger.add(note, line)
+
+
+def padded(cells: list[str], line: int, names: list[str], head: Head, ledger: Ledger) -> list[str]:
+    width = len(names)
+    if filled(cells[width:]) or (len(cells) < width and head.sep == ALIGNED):
+        cure = "Put quotes around a cell that holds the separator"
+        cure += ", and a ? in each gap" * (head.sep == ALIGNED)
+        raise InputError(f"Expected {width} fields in line {line}, saw {len(cells)}. {cure}.")
+    if any(names[len(cells) :]):
+        ledger.add(SHORT, line)
+    return cells[:width] + [""] * (width - len(cells))
 
 
 def is_header(cells: list[str], names: list[str], line: int) -> bool:
@@ -167,3 +169,14 @@ def is_remark(cells: list[str], head: Head) -> bool:
         is_cut_short = 0 not in head.numeric and CODE.fullmatch(key(cells[0]))
         return alone and not is_cut_short and (head.width > 2 or " " in cells[0].strip())
     return alone and 0 in head.numeric and " " in cells[0].strip()
+
+
+def is_footnote(cells: list[str], head: Head, is_apart: bool) -> bool:
+    """Whether a line has three of the four signs of one. `is_apart`: no row is right above it."""
+    texts = filled(cells)
+    is_ragged = len(cells) != head.width or 2 * len(texts) <= head.usually_filled
+    if not (is_apart or is_ragged) or texts[0] in head.values[place := cells.index(texts[0])]:
+        return False
+    is_wordy = n_words(texts[0]) > max(map(n_words, head.values[place]), default=1)
+    lacks_numbers = not head.is_data(cells) if head.numeric else is_ragged
+    return is_apart + is_ragged + is_wordy + lacks_numbers >= 3
