@@ -4,7 +4,6 @@ import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import repeat
 
 from ocgp.errors import InputError, option
 from ocgp.tables.header import ALIGNED, Head, Record, filled, is_prose, is_word, n_words, records
@@ -132,8 +131,9 @@ def data_rows(
             n_empty, is_apart = 0, bool(note)
             if not note or len(foot) > MAX_FOOT:
                 for number, row, n_above, _ in foot:
-                    ledger.blanks += range(n_rows, n_rows + n_above)
-                    yield from repeat([""] * width, n_above)
+                    for place in range(n_rows, n_rows + n_above):
+                        ledger.blanks.append(place)
+                        yield [""] * width
                     yield padded(row, number, names, head, ledger)
                     n_rows += n_above + 1
                 foot.clear()
