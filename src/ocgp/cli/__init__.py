@@ -2,30 +2,45 @@
 
 import os
 import sys
+import traceback
 from importlib import import_module
 
 from ocgp.cli.arguments import as_typed, in_flags, parse
+from ocgp.cli.streams import say, silence
 from ocgp.errors import SPELLING, InputError
 
-BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+FAILED, INTERRUPTED, PIPE_CLOSED = 2, 130, 141  # 1 means that a row was flagged.
 
 
 def main(argv: list[str] | None = None) -> None:
+    sys.stdout, sys.stderr = (s or open(os.devnull, "w") for s in (sys.stdout, sys.stderr))  # noqa: SIM115
     arguments = parse(sys.argv[1:] if argv is None else argv)
     spelling = SPELLING.set(as_typed)
     try:
         status = import_module(f"ocgp.cli.{arguments.command}").run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # as in `ocgp rules model.json | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        silence(sys.stdout)
         status = PIPE_CLOSED
-    except (InputError, OSError) as error:
-        place = getattr(error, "filename", None)
-        message = f"{place}: {error.strerror}." if place else in_flags(str(error))  # type: ignore[union-attr]
-        print(f"ocgp {arguments.command}: {message}", file=sys.stderr)
-        status = BAD_INPUT
     except KeyboardInterrupt:
         status = INTERRUPTED
+    except SystemExit:
+        raise
+    except BaseException as error:  # A panic in a Rust library is no Exception.
+        say("", sys.stdout, end="")
+        say(f"ocgp {arguments.command}: {in_flags(message(error))}", sys.stderr)
+        status = FAILED
     finally:
         SPELLING.reset(spelling)
     sys.exit(status)
+
+
+def message(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    if isinstance(error, InputError | OSError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "the memory ran out. Take a sample of the rows, or --drop columns."
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"an unexpected failure in {place.filename}, line {place.lineno}: {error!r}"

@@ -13,8 +13,10 @@ from numba.core import event
 from tqdm import tqdm
 
 from ocgp.cli.arguments import in_flags
+from ocgp.cli.streams import say
 
 TICK = 0.5  # seconds
+ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 WORDS = {
     "false_alarm_rate=": "--rate ",
     "false_alarm_rate": "--rate",
@@ -49,7 +51,8 @@ class Console(event.Listener):
         for note in map(in_flags, notes):
             if note not in self.notes:
                 self.notes.append(note)
-                self.line.write(f"Note: {printable(note)}", sys.stderr)
+                with self.line.external_write_mode(sys.stderr):
+                    say(f"Note: {printable(note)}", sys.stderr)
 
     def on_start(self, _: event.Event) -> None:
         self.compiling += 1
@@ -74,9 +77,15 @@ def working() -> Iterator[Console]:
     def show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
         console.note(in_commands(str(message)))
 
+    def end(number: int, _: object) -> None:
+        for ending in heeded:  # A closing terminal sends a second, which would stop the cleaning.
+            signal.signal(ending, signal.SIG_IGN)
+        sys.exit(128 + number)
+
     if hasattr(sys.stdout, "reconfigure"):  # A Windows pipe cannot take every character.
         sys.stdout.reconfigure(errors="backslashreplace")
-    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    heeded = [n for n in ENDINGS if signal.getsignal(n) != signal.SIG_IGN]  # not under nohup
+    before = {number: signal.signal(number, end) for number in heeded}
     ticker = threading.Thread(target=tick, daemon=True)
     ticker.start()
     try:
@@ -88,4 +97,5 @@ def working() -> Iterator[Console]:
         done.set()
         ticker.join()
         console.line.close()
-        signal.signal(signal.SIGTERM, before)
+        for number, handler in before.items():
+            signal.signal(number, handler)

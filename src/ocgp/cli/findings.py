@@ -1,5 +1,6 @@
 """Gather the detector's verdicts with the user's rows, and hand them over."""
 
+import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from ocgp.cli import page, terminal
 from ocgp.cli.console import Console
 from ocgp.cli.inputs import Rows
 from ocgp.cli.ranking import Ranking
+from ocgp.cli.streams import say
 from ocgp.cli.writers import SHEET_ROWS, WRITERS, drafting, write_workbook
 from ocgp.errors import InputError
 from ocgp.tables.columns import written
@@ -102,7 +104,10 @@ class Findings:
             tables = map(self.typed, self.ranking) if suffix in TYPED else self.ranking
             WRITERS[suffix](iter(tables), self.draft)
         console.line.close()
-        print(summary + f" Wrote {self.arguments.output}." * bool(self.draft))
+        if self.draft:
+            say(f"{summary} Wrote {self.arguments.output}.", sys.stdout)
+        else:
+            print(summary)
 
     def typed(self, table: pa.Table) -> pa.Table:
         """With numbers as numbers, for the formats that tell them from text."""

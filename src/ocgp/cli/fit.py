@@ -11,7 +11,7 @@ from ocgp.cli.arguments import FIT_RATE
 from ocgp.cli.console import Console, working
 from ocgp.cli.inputs import read_chunks, read_model, read_whole, refusing
 from ocgp.cli.terminal import percent
-from ocgp.cli.writers import drafting
+from ocgp.cli.writers import drafting, spare_all_but_models
 from ocgp.errors import InputError
 from ocgp.tables.layout import Layout
 from ocgp.tables.reader import check_size
@@ -21,6 +21,8 @@ from ocgp.tables.text import quoted
 def run(arguments: Namespace) -> int:
     output = arguments.output or arguments.recalibrate
     with working() as console, drafting(output, [arguments.file]) as draft:
+        if arguments.output:
+            spare_all_but_models(output)
         model, done = (recalibrate if arguments.recalibrate else learn)(arguments, console)
         model.set_params(n_jobs=None).save(draft)
     print(

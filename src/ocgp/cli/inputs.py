@@ -4,7 +4,7 @@ import csv
 import re
 from argparse import Namespace
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
@@ -21,7 +21,14 @@ from ocgp.tables.columns import Column, serial_kind
 from ocgp.tables.files import Source, naming, open_table
 from ocgp.tables.layout import Layout, check_numbers
 from ocgp.tables.options import Options
-from ocgp.tables.reader import column_notes, read_cells, read_columns, values_of
+from ocgp.tables.reader import (
+    SPARE_BYTES,
+    TOO_LARGE,
+    column_notes,
+    read_cells,
+    read_columns,
+    values_of,
+)
 from ocgp.tables.text import key, listing, quoted
 
 SHOWN = 6
@@ -109,7 +116,10 @@ def read_whole(arguments: Namespace, console: Console, lenient: bool) -> Rows:
     options = options_of(arguments, Layout())
     with naming(arguments.file, options), open_table(arguments.file, options) as source:
         options = with_columns(options, source)
-        cells = read_cells(source, source.names)
+        dropped = list(map(str, options.drop))
+        unread = dropped if arguments.command == "fit" else []  # An output carries them along.
+        names = [name for name in source.names if name not in unread]
+        cells = read_cells(source, names, spare=[name for name in dropped if name in names])
         console.note(*source.notes())
         kept = {name: column for name, column in cells.items() if name not in options.drop}
         columns = read_columns(kept, options, list(map(str, options.categorical)), lenient)
@@ -140,21 +150,50 @@ def read_model(path: str) -> tuple[FormulaDetector, Layout]:
     return model.set_params(n_jobs=-1), layout
 
 
+@contextmanager
+def open_as_fitted(
+    arguments: Namespace, options: Options, layout: Layout, names: Collection[str], console: Console
+) -> Iterator[Source]:
+    """Open the file, and name the model's flags that apply to it, even if they make it fail."""
+
+    def note(unused: Collection[str]) -> None:
+        values = {n: getattr(options, n) for n in layout.options if getattr(arguments, n) is None}
+        flags = [
+            f"{flag(name)} {quoted(','.join(map(str, value)) if type(value) is list else value)}"
+            for name, value in values.items()
+            if value and name not in unused
+        ]
+        if flags:
+            said = f"Read with {', '.join(flags)}, as the model's own file was."
+            console.note(f"{said} If this file differs, give the flag another value.")
+
+    with naming(arguments.file, options), ExitStack() as stack:
+        source = None
+        try:
+            source = stack.enter_context(open_table(arguments.file, options, names))
+        finally:
+            note(source.unused if source else ())
+        yield source
+
+
 def read_chunks(
     arguments: Namespace, model: FormulaDetector, layout: Layout, console: Console
 ) -> Iterator[Rows]:
     """The file's rows, with its columns matched to the model's by name."""
     options, kinds = options_of(arguments, layout), model.columns_
-    with naming(arguments.file, options), open_table(arguments.file, options, kinds) as source:
+    with open_as_fitted(arguments, options, layout, kinds, console) as source:
         options, n_rows = with_columns(options, source), 0
         in_file = {key(name): name for name in source.names if name not in options.drop}
         if absent := [name for name in kinds if key(name) not in in_file]:
             raise InputError(
                 f"the model needs the column{'s' * (len(absent) > 1)} {listing(absent, 10)}. "
-                f"The file has {listing(in_file.values(), 20)}.{hint(absent, kinds, layout)}"
+                f"The file has {listing(in_file.values(), 20)}.{hint(absent)}"
             )
         source.units = list(filter(layout.takes_for_units, source.units))
-        for chunk in source.chunks(source.names):
+        sizes = source.sizes(list(map(str, options.drop)))
+        if large := [name for name, size in sizes.items() if size > SPARE_BYTES]:
+            console.note(TOO_LARGE.format(listing(large, 5)))
+        for chunk in source.chunks([name for name in source.names if name not in large]):
             cells = {name: chunk[in_file[key(name)]] for name in kinds}
             table = layout.read(cells, model.categories_, options)
             if not n_rows:
@@ -169,9 +208,7 @@ def read_chunks(
     console.note(*source.notes())
 
 
-def hint(absent: list[str], needed: Collection[str], layout: Layout) -> str:
-    if len(absent) == len(needed) and layout.options:
-        return f" It was read with the model's {', '.join(map(flag, layout.options))}."
+def hint(absent: list[str]) -> str:
     if all("=" in name for name in absent):
         return " A study's detector.json takes encoded features; use the model.json beside it."
     return ""

@@ -19,6 +19,7 @@ from ocgp.tables.text import listing, quoted
 
 MAX_CELLS, MAX_BYTES = 250_000_000, 5_000_000_000
 SPARE_BYTES = 1_000_000_000
+TOO_LARGE = "The output lacks {}: too large to carry along."
 SHOWN_FAULTS = 5
 
 
@@ -64,7 +65,7 @@ def read_cells(
     if not n_rows:
         raise InputError("the table has a header, but no rows.")
     if len(kept) < len(names):
-        source.remarks.append(f"The output lacks {listing(spare, 5)}: too large to carry along.")
+        source.remarks.append(TOO_LARGE.format(listing(spare, 5)))
     return dict(zip(kept, pa.concat_tables(chunks).columns, strict=True))
 
 
