@@ -53,11 +53,12 @@ def X():
 def server():
     """A loopback server. Set `server.reply` to a status, a body and the length to announce.
 
-    Replies in `server.first` are sent before it, once each.
+    Replies in `server.first` are sent before it, once each. `server.asked` lists the paths.
     """
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
+            self.server.asked.append(self.path)
             status, body, length = (self.server.first or [self.server.reply]).pop(0)
             self.send_response(status)
             self.send_header("Content-Length", str(length))
@@ -68,7 +69,7 @@ def server():
             pass
 
     with HTTPServer(("127.0.0.1", 0), Handler) as running:
-        running.first = []
+        running.first, running.asked = [], []
         running.url = f"http://127.0.0.1:{running.server_port}"
         threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
         yield running

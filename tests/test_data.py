@@ -1,6 +1,8 @@
 """The paper's tables, their download and their splits."""
 
 import hashlib
+import io
+import zipfile
 from functools import partial
 
 import numpy as np
@@ -63,17 +65,42 @@ def test_relabelled_problems():
     assert not {"drinks", "selector"} & set(drinks) and drinks.iloc[:, -1].sum() == 169
 
 
+def packed(name, body):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("Index", "about the files")
+        archive.writestr(name, body)
+    return 200, file.getvalue(), len(file.getvalue())
+
+
 @pytest.mark.parametrize("name", SOURCES)
-def test_a_download_in_ucis_form_gives_the_bundled_table(name, server):
+def test_a_download_from_either_of_ucis_addresses_gives_the_bundled_table(name, server):
     raw = pd.read_csv(ROOT / f"data/{name}.csv").sample(frac=1, random_state=0)
     if name == "breast":
         raw.insert(0, "id", range(len(raw)))
     if name == "heart":
         raw["num"] *= np.arange(len(raw)) % 4 + 1
     body = raw.to_csv(header=False, index=False, na_rep="?").encode()
-    server.reply = 200, body, len(body)
     source = SOURCES[name] | {"sha256": hashlib.sha256(body).hexdigest()}
-    pd.testing.assert_frame_equal(fetch(source, "unused", server.url), bundled(name))
+    server.first = [packed(source["path"].partition("/")[2], body), (404, b"", 0)]
+    server.reply, older = (200, body, len(body)), "/ml/machine-learning-databases/"
+    for _ in range(2):
+        pd.testing.assert_frame_equal(fetch(source, "unused", server.url + older), bundled(name))
+    assert server.asked == [f"/static/public/{source['archive']}"] * 2 + [older + source["path"]]
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        ((200, b"<html>", 6), "not a zip"),
+        (packed("other.data", b"1"), "no item named"),
+        (packed("bupa.data", b"1"), "another SHA256"),
+    ],
+    ids=["page", "no file", "other file"],
+)
+def test_if_both_addresses_fail_both_causes_are_named(server, reply, cause):
+    server.first, server.reply = [reply], (404, b"", 0)
+    with pytest.raises(InputError, match=f"disorders.zip.*{cause}.*\n.*bupa.data.*404"):
+        fetch(SOURCES["liver"], "unused", server.url)
 
 
 @pytest.mark.parametrize(

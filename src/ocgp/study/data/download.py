@@ -14,14 +14,14 @@ def may_pass(error: Exception) -> bool:
     return status >= 500 or status in (408, 429)
 
 
-def download(url: str, sha256: str, folder: Path) -> Path:
-    """Fetch a file into `folder`. It appears there only if it is whole and has this checksum."""
+def download(url: str, sha256: str | None, folder: Path) -> Path:
+    """Fetch a file into `folder`. It appears there only if it is whole and has the checksum given."""
     import pooch  # Slow to import, and most runs download nothing.
 
     name, pauses = url.rpartition("/")[2], list(PAUSES)
     while True:
         try:
-            return Path(pooch.retrieve(url, f"sha256:{sha256}", fname=name, path=folder))
+            return Path(pooch.retrieve(url, sha256 and f"sha256:{sha256}", name, folder))
         except (OSError, ValueError) as error:
             # A ValueError is a whole file with another checksum, or a malformed address.
             if not pauses or isinstance(error, ValueError) or not may_pass(error):

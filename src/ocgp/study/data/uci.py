@@ -3,13 +3,19 @@
 A table is a DataFrame of features whose last column is True for the target class.
 """
 
+import hashlib
+import io
+import re
 import tempfile
+import zlib
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 import pandas as pd
 
+from ocgp.errors import InputError
 from ocgp.study.data.download import download
 
 LIGHT_DRINKING = 3  # half-pints a day
@@ -26,10 +32,35 @@ def fetch(source: dict[str, Any], bundled: str, base_url: str | None) -> pd.Data
     """The bundled table or, given an address, the same table from UCI's file."""
     if base_url is None:
         return canonical(pd.read_csv(bundled), source["target"])
-    with tempfile.TemporaryDirectory() as folder:
-        file = download(f"{base_url.rstrip('/')}/{source['path']}", source["sha256"], Path(folder))
-        raw = pd.read_csv(file, names=source["columns"], na_values="?")
-    return canonical(raw, source["target"])
+    faults = []
+    for get in (from_archive, from_older_address):
+        try:
+            with tempfile.TemporaryDirectory() as folder:
+                file = io.BytesIO(get(source, base_url.rstrip("/"), Path(folder)))
+        except InputError as fault:
+            faults.append(str(fault))
+        else:
+            raw = pd.read_csv(file, names=source["columns"], na_values="?")
+            return canonical(raw, source["target"])
+    raise InputError("\n".join(faults))
+
+
+def from_archive(source: dict[str, Any], base_url: str, folder: Path) -> bytes:
+    """Today's address, on the same site. The checksum is the file's: UCI may pack it anew."""
+    site = re.sub("/(ml/machine-learning-databases|static/public)$", "", base_url)
+    url, name = f"{site}/static/public/{source['archive']}", source["path"].rpartition("/")[2]
+    try:
+        with ZipFile(download(url, None, folder)) as archive:
+            content = archive.read(name)
+    except (BadZipFile, KeyError, zlib.error) as error:
+        raise InputError(f"Could not take {name} from {url}: {error}") from None
+    if hashlib.sha256(content).hexdigest() != source["sha256"]:
+        raise InputError(f"{name} in {url} has another SHA256 than the known file.")
+    return content
+
+
+def from_older_address(source: dict[str, Any], base_url: str, folder: Path) -> bytes:
+    return download(f"{base_url}/{source['path']}", source["sha256"], folder).read_bytes()
 
 
 def relabel(table: pd.DataFrame, problem: str) -> pd.DataFrame:
