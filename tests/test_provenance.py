@@ -55,8 +55,9 @@ def test_no_job_exports_a_model():
 
 
 def test_no_job_that_fits_a_gp_depends_on_the_reader():
-    harmless = {"__init__.py", "dates.py", "encoding.py", "text.py"}
-    reader = {str(path) for path in (PACKAGE / "tables").glob("*.py") if path.name not in harmless}
+    harmless = {"__init__", "cells", "dates", "encoding", "kinds", "numbers", "options", "schema"}
+    harmless |= {"spelling", "text"}
+    reader = {str(path) for path in (PACKAGE / "tables").glob("*.py") if path.stem not in harmless}
     for name in ("train_gp", "train_reading", "compare_fairly", "run_replica", "score_adbench"):
         files = imported_files(ROOT / f"workflow/scripts/{name}.py")
         assert str(PACKAGE / "gp/estimator.py") in files and not reader & set(files), name

@@ -36,7 +36,7 @@ MOVED = {
     "ocgp.study.adbench": "ocgp.study.evidence.adbench",
     "ocgp.study.baselines": "ocgp.study.replication.baselines",
     "ocgp.study.claims": "ocgp.study.judging.claims",
-    "ocgp.study.columns": "ocgp.tables.columns",
+    "ocgp.study.columns": "ocgp.tables.kinds",
     "ocgp.study.config": "ocgp.study.jobs.config",
     "ocgp.study.controls": "ocgp.study.evidence.controls",
     "ocgp.study.detector": "ocgp.study.evidence.detector",
@@ -57,6 +57,7 @@ MOVED = {
     "ocgp.study.trials": "ocgp.study.evidence.trials",
     "ocgp.study.uci": "ocgp.study.data.uci",
     "ocgp.study.verdicts": "ocgp.study.judging.verdicts",
+    "ocgp.tables.columns": "ocgp.tables.kinds",
     "ocgp.weights": "ocgp.svm.weights",
 }
 

@@ -65,7 +65,7 @@ def test_a_word_among_numbers_flags_its_row(ocgp, model, today):
     for command in (["score", model, "--decimal", "."], ["check"]):
         ocgp(*command, "today.csv", "-o", "out.parquet")
         out = pd.read_parquet("out.parquet").set_index("row")
-        assert out.loc[21, "reason"] == "amps is 'broken', but should be a number"
+        assert out.loc[21, "reason"] == 'amps is "broken", which is not a number'
         assert out.loc[21, "amps"] == "broken" and out.loc[8, "watts"] == 500.5
         assert out["flagged"].all() and set(out.index[:2]) == {8, 21}
 

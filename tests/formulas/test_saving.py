@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 
 from ocgp import load
 from ocgp.formulas.learning import learner
+from ocgp.formulas.learning.columns import MAX_VALUES
 from ocgp.formulas.scoring import columns
+from ocgp.tables.kinds import MAX_CATEGORIES
 from tests.conftest import ROOT, exported, python, small_detector
 from tests.formulas.test_detector import FUNCTIONS
 from tests.formulas.test_explaining import clinic
@@ -104,9 +106,9 @@ def test_tables_on_both_sides_of_each_cap(past, tmp_path, monkeypatch):
     n = np.arange(1000 + 8 * past)
     table = awkward(["product"] + ["zeros"] * past, len(n), np.random.default_rng(0)).assign(
         few=n % (columns.FEW_VALUES + past),
-        recurring=n % (columns.MAX_VALUES + past),
+        recurring=n % (MAX_VALUES + past),
         indicated=pd.Categorical(n % (columns.MAX_INDICATORS + past)),
-        kinds=[f"k{k}" for k in n % (columns.MAX_CATEGORIES + past)],
+        kinds=[f"k{k}" for k in n % (MAX_CATEGORIES + past)],
     )
     model = small_detector(n_centres=50).fit(table)
     assert list(model.left_out_) == ["kinds"] * past

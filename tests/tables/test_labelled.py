@@ -101,18 +101,14 @@ FAULTS = {
     "'okay'. Valid choices: 'ok', 'worn'": (CLEAN, {"target": ["ok", "okay"]}),
     "'tim' for `drop`. Valid choices": (CLEAN, {"drop": ["tim"]}),
     "'serial' looks like an id": (SAME["dropped id"][0], {}),
-    "'day' looks like a timestamp": (TABLE.assign(day=["2024-03-01", "2024-03-02"] * 20), {}),
+    "'day' holds dates or times": (TABLE.assign(day=["2024-03-01", "2024-03-02"] * 20), {}),
     "'flow' holds numbers, but also 'broken' in data row 3": (
         CLEAN.replace("2.25", "broken", 1),
         {},
     ),
-    "'flow' holds inf": (CLEAN.replace("2.25", "inf", 1), {}),
+    "'flow' holds numbers, but also 'inf'": (CLEAN.replace("2.25", "inf", 1), {}),
     "1 rows have no 'status'": (CLEAN + "1,open,2,\n", {}),
     "1 rows have no": (CLEAN + "1,open,2,?\n", {}),
-    "'load' holds numbers, but also '0%'": (
-        TABLE.assign(load=[f"{i % 20}%" for i in range(40)]),
-        {},
-    ),
     "'flow' has numbers with a point": (CLEAN.replace(",", ";"), {"decimal": ","}),
     "header in line 1 has 3 cells, and the rows have 4": (CLEAN.replace("heat,", ""), {}),
     "Expected 4 fields": (CLEAN + "1,open,2,ok,5\n", {}),
@@ -150,7 +146,7 @@ def test_a_row_number_is_named_in_a_note(read):
     assert "'row' looks like an id" in note
 
 
-@pytest.mark.parametrize("cells", [["1%", "2%", "3%", "4%"], ["-", "-", "3", "4.5"]])
+@pytest.mark.parametrize("cells", [["1 kg", "2 lb", "3 kg", "4 lb"], ["-", "-", "3", "4.5"]])
 def test_numbers_read_as_categories_are_named_in_a_note(read, cells):
     [note] = read(TABLE.assign(load=cells * 10)).attrs["notes"]
     assert f"'load' looks like numbers, but is read as categories because of {cells[0]!r}" in note
@@ -272,7 +268,7 @@ def test_na_is_unseen_in_a_categorical_column(read):
 
 def test_a_limit_on_categories_names_the_column(read):
     table = pd.concat([TABLE] * 25)
-    with pytest.raises(InputError, match="'site' has 201 categories, over the limit of 200.*drop"):
+    with pytest.raises(InputError, match="'site' has more categories than the limit of 200.*drop"):
         read(table.assign(site=[f"s{i % 201}" for i in range(1000)]))
     wide = table.assign(**{f"c{j}": [f"s{i % 200}" for i in range(1000)] for j in range(21)})
     with pytest.raises(InputError, match=r"limit of 4,000. `drop`.*'c0' \(200\)"):

@@ -15,7 +15,8 @@ def run(arguments: Namespace) -> int:
         rows = read_whole(arguments, console, lenient=True)
         console.stage = f"Checking {len(rows.table):,} rows"
         with refusing(arguments.file):
-            flags = FormulaDetector(rate, arguments.seed, n_jobs=-1).fit_flag(rows.table)
+            model = FormulaDetector(rate, arguments.seed, n_jobs=-1)
+            flags = model.fit_flag(rows.table, schema=rows.schema)
         findings.add(rows, flags)
         findings.deliver(rate, console)
     return findings.status

@@ -17,26 +17,11 @@ from ocgp.cli.streams import say
 
 TICK = 0.5  # seconds
 ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-WORDS = {
-    "false_alarm_rate=": "--rate ",
-    "false_alarm_rate": "--rate",
-    "`calibrate`": "`ocgp fit --recalibrate`",
-    "`fit_flag`": "`ocgp check`",
-    "predict will reject": "it will flag",
-    "sample(s)": "row(s)",
-}
 
 
 def printable(text: object) -> str:
     """On one line, and with nothing that a terminal would obey."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+", " ", str(text))
-
-
-def in_commands(message: str) -> str:
-    """The detector speaks to programmers."""
-    for python, command in WORDS.items():
-        message = message.replace(python, command)
-    return message
 
 
 class Console(event.Listener):
@@ -75,7 +60,7 @@ def working() -> Iterator[Console]:
             console.show()
 
     def show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-        console.note(in_commands(str(message)))
+        console.note(str(message))
 
     def end(number: int, _: object) -> None:
         for ending in heeded:  # A closing terminal sends a second, which would stop the cleaning.

@@ -19,10 +19,10 @@ from ocgp.cli.ranking import Ranking
 from ocgp.cli.streams import say
 from ocgp.cli.writers import SHEET_ROWS, WRITERS, drafting, write_workbook
 from ocgp.errors import InputError
-from ocgp.tables.columns import written
-from ocgp.tables.numbers import first_code, read_numbers, standard
-from ocgp.tables.options import Options
-from ocgp.tables.text import key, quoted
+from ocgp.tables.cells import Cells, as_series
+from ocgp.tables.numbers import PLAIN, first_code, read_numbers, standard
+from ocgp.tables.schema import CATEGORY, NUMBER, Schema
+from ocgp.tables.text import key
 
 OURS = ["row", "flagged", "p_value", "score", "column", "value", "expected", "reason"]
 PAGES, TYPED = (".html", ".htm"), (".parquet", ".pq", ".xlsx")
@@ -35,9 +35,8 @@ class Findings:
         self.n_rows = self.n_flagged = 0
         self.blamed: Counter[str] = Counter()
         self.names: dict[str, str] = {}  # the output's name for each of the model's columns
-        self.numbers: list[
-            str
-        ] = []  # those of them that have held only numbers that a float can keep
+        self.numbers: list[str] = []  # those that have held only bare numbers that a float keeps
+        self.schema = Schema({})
         # Rows drawn evenly from the whole file, and whether each is flagged.
         self.sample, self.sample_flagged = pd.DataFrame(), pd.Series(dtype=bool)
         self.draws, self.rng = pd.Series(dtype=float), np.random.default_rng(arguments.seed)
@@ -46,30 +45,29 @@ class Findings:
         names = output_names(rows.cells.column_names)
         if not self.n_rows:
             by_key = dict(zip(map(key, rows.cells.column_names), names, strict=True))
-            self.names = {name: by_key[key(name)] for name in rows.table}
-            self.numbers = list(rows.table.select_dtypes("float"))
-        cells = dict(zip(names, rows.cells.columns, strict=True))
-        flags = flags.astype(dict.fromkeys(OURS[4:], object))
-        for name, values in rows.table.select_dtypes("float").items():
-            column = cells[self.names[name]]
-            if (is_word := np.isinf(values.to_numpy())).any():
-                self.numbers = [other for other in self.numbers if other != name]
-                name_words(
-                    flags, name, written(column.filter(is_word)).set_axis(flags.index[is_word])
-                )
-            has_marks = rows.options.decimal == "," or rows.options.thousands
-            if has_marks and column.type in (pa.string(), pa.large_string()):
-                cells[self.names[name]] = pc.coalesce(standard(column, rows.options), column)
-
+            self.names = {name: by_key[key(name)] for name in rows.schema.names(NUMBER, CATEGORY)}
+            self.schema = rows.schema
+            self.numbers = [n for n in rows.schema.names(NUMBER) if not self.schema.columns[n].unit]
         self.n_rows += len(flags)
         self.n_flagged += int(flags["flagged"].sum())
         self.blamed.update(flags["column"][flags["flagged"]].value_counts().to_dict())
         self.draw(rows.table, flags["flagged"])
+
         kept = flags["flagged"].to_numpy() | self.arguments.all
-        out = pa.table(cells).filter(kept)
-        if self.draft and self.draft.suffix.lower() in TYPED:
-            self.numbers = [name for name in self.numbers if first_code(out[self.names[name]]) < 0]
-        self.ranking.add(joined(flags[kept], out))
+        cells = dict(zip(names, rows.cells.filter(kept).columns, strict=True))
+        marks = rows.schema.marks or PLAIN
+        is_typed = self.draft and self.draft.suffix.lower() in TYPED
+        for name in rows.schema.names(NUMBER):
+            column = cells[self.names[name]]
+            if column.type not in (pa.string(), pa.large_string()):
+                continue
+            if is_typed and name in self.numbers:
+                has_word = np.isinf(read_numbers(as_series(column), marks)).any()
+                if has_word or first_code(column) >= 0:
+                    self.numbers.remove(name)
+            if marks.decimal == "," or marks.thousands:
+                cells[self.names[name]] = pc.coalesce(standard(column, marks), column)
+        self.ranking.add(joined(flags[kept], pa.table(cells)))
         n_out = self.n_rows if self.arguments.all else self.n_flagged
         if self.draft and self.draft.suffix.lower() == ".xlsx" and n_out > SHEET_ROWS:
             raise InputError(f"a sheet holds {SHEET_ROWS:,} rows. Write .csv or .parquet.")
@@ -80,7 +78,9 @@ class Findings:
         draws = pd.Series(self.rng.random(len(table)), table.index)
         self.draws = pd.concat([self.draws, draws]).nsmallest(size).sort_index()
         new = self.draws.index.intersection(table.index)
-        self.sample = pd.concat([self.sample, table.loc[new]]).loc[self.draws.index]
+        self.sample = pd.concat([self.sample, self.schema.apply(table.loc[new])]).loc[
+            self.draws.index
+        ]
         self.sample_flagged = pd.concat([self.sample_flagged, flagged[new]]).loc[self.draws.index]
 
     def deliver(self, rate: float, console: Console, normal: pd.DataFrame | None = None) -> None:
@@ -97,7 +97,7 @@ class Findings:
             about = page.About(
                 Path(self.arguments.file).name, summary, n_out, console.notes, self.blamed
             )
-            page.write(self.draft, about, next(iter(self.ranking)), self.names, normal)
+            page.write(self.draft, about, next(iter(self.ranking)), self.names, normal, self.read)
         elif suffix == ".xlsx":
             write_workbook(map(self.typed, self.ranking), self.draft, self.names.get)
         else:
@@ -112,11 +112,18 @@ class Findings:
     def typed(self, table: pa.Table) -> pa.Table:
         """With numbers as numbers, for the formats that tell them from text."""
         columns = dict(zip(table.column_names, table.columns, strict=True))
-        for name in map(self.names.__getitem__, self.numbers):
-            if columns[name].type == pa.string():
-                values = read_numbers(columns[name], Options(), []).values
-                columns[name] = pa.array(values, from_pandas=True)
+        for name in self.numbers:
+            if columns[shown := self.names[name]].type == pa.string():
+                columns[shown] = pa.array(self.read(name, columns[shown]), from_pandas=True)
         return pa.table(columns)
+
+    def read(self, name: str, cells: Cells) -> np.ndarray:
+        """The output's numbers. The bare ones have a point by now, and others the file's marks."""
+        column, unit = as_series(cells), self.schema.columns[name].unit
+        values = read_numbers(column, PLAIN, unit)
+        return np.where(
+            np.isinf(values), read_numbers(column, self.schema.marks or PLAIN, unit), values
+        )
 
     @property
     def status(self) -> int:
@@ -144,16 +151,6 @@ def output_names(names: list[str]) -> list[str]:
     return found
 
 
-def name_words(flags: pd.DataFrame, name: str, words: pd.Series) -> None:
-    """The detector saw only that these cells are no numbers."""
-    elsewhere = flags["column"][words.index] != name
-    flags.loc[elsewhere.index[elsewhere], "expected"] = "a number"
-    flags.loc[words.index, ["flagged", "column"]] = True, name
-    flags.loc[words.index, "value"] = words
-    reasons = [f"{name} is {quoted(word, 40)}, but should be a number" for word in words]
-    flags.loc[words.index, "reason"] = reasons
-
-
 def joined(flags: pd.DataFrame, cells: pa.Table) -> pa.Table:
     def text(value: object) -> str | None:
         if pd.isna(value) or value == "":
@@ -166,7 +163,7 @@ def joined(flags: pd.DataFrame, cells: pa.Table) -> pa.Table:
     }
     ours |= {name: pa.array(flags[name], pa.float64()) for name in ("p_value", "score")}
     for name in OURS[4:]:
-        values = flags[name].to_numpy(copy=True)
+        values = flags[name].to_numpy(object, copy=True)
         is_given = flags[name].notna().to_numpy()
         values[is_given], values[~is_given] = [text(value) for value in values[is_given]], None
         ours[name] = pa.array(values, pa.string())

@@ -12,7 +12,7 @@ from ocgp.cli.console import Console, working
 from ocgp.cli.inputs import read_chunks, read_model, read_whole, refusing
 from ocgp.cli.terminal import percent
 from ocgp.cli.writers import drafting, spare_all_but_models
-from ocgp.errors import InputError
+from ocgp.errors import InputError, option
 from ocgp.tables.layout import Layout
 from ocgp.tables.reader import check_size
 from ocgp.tables.text import quoted
@@ -32,29 +32,33 @@ def run(arguments: Namespace) -> int:
 
 
 def learn(arguments: Namespace, console: Console) -> tuple[FormulaDetector, str]:
-    _, table, options, units = read_whole(arguments, console, lenient=False)
+    _, table, schema, options, units = read_whole(arguments, console, lenient=False)
     console.stage = f"Learning from {len(table):,} rows"
     with refusing(arguments.file):
-        model = FormulaDetector(arguments.rate or FIT_RATE, arguments.seed, n_jobs=-1).fit(table)
-    model.layout_ = asdict(Layout.learn(table, options, units))
+        model = FormulaDetector(arguments.rate or FIT_RATE, arguments.seed, n_jobs=-1)
+        model.fit(table, schema=schema)
+    values = schema.apply(table, list(model.columns_))
+    model.layout_ = asdict(Layout.learn(values, options, units))
     width = len(model.columns_)
     return model, f"Learnt from {len(table):,} rows of {width:,} column{'s' * (width > 1)}"
 
 
 def recalibrate(arguments: Namespace, console: Console) -> tuple[FormulaDetector, str]:
     model, layout = read_model(arguments.recalibrate)
-    tables = []
-    for _, table, *_ in read_chunks(arguments, model, layout, console):
+    tables, remembered = [], model.schema_
+    for _, cells, schema, *_ in read_chunks(arguments, model, layout, console):
+        table = schema.apply(cells, list(model.columns_))
         check_size(table.index[-1] + 1, table.shape[1])
         for name, values in table.select_dtypes("float").items():
             if (is_word := np.isinf(values)).any():
                 raise InputError(
                     f"{arguments.file}: Column {quoted(name)} holds no number in data row "
-                    f"{is_word.idxmax() + 1}. Correct it, or add the word to `na_values`."
+                    f"{is_word.idxmax() + 1}. Correct it, or add the word to {option('na_values')}."
                 )
         tables.append(table)
     table = pd.concat(tables)
     console.stage = f"Scoring {len(table):,} rows"
     with refusing(arguments.file):
         model.set_params(false_alarm_rate=arguments.rate or model.false_alarm_rate).calibrate(table)
+    model.schema_ = remembered
     return model, f"Renewed the threshold from {len(table):,} rows"

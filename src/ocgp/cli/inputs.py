@@ -9,38 +9,29 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from ocgp import FormulaDetector, load
 from ocgp.cli.arguments import READING, flag
-from ocgp.cli.console import Console, in_commands
+from ocgp.cli.console import Console
 from ocgp.errors import InputError
-from ocgp.tables.columns import Column, serial_kind
+from ocgp.tables.cells import as_series
 from ocgp.tables.files import Source, naming, open_table
-from ocgp.tables.layout import Layout, check_numbers
+from ocgp.tables.layout import Layout
+from ocgp.tables.notes import check_new_rows, review
 from ocgp.tables.options import Options
-from ocgp.tables.reader import (
-    SPARE_BYTES,
-    TOO_LARGE,
-    column_notes,
-    read_cells,
-    read_columns,
-    values_of,
-)
+from ocgp.tables.reader import SPARE_BYTES, TOO_LARGE, as_frame, read_cells
+from ocgp.tables.schema import Schema
 from ocgp.tables.text import key, listing, quoted
 
 SHOWN = 6
-ID_NAME = (
-    r"(?i:(^|[\W_])(id|nr|key|index|serial|row(name)?s?|time(stamp)?|date)|[\W_]no|^no\.)\W*$"
-    r"|[a-z]I[Dd]$"
-)
 
 
 class Rows(NamedTuple):
     cells: pa.Table  # every column, as written
-    table: pd.DataFrame  # the model's columns; the index is the data row, less one
+    table: pd.DataFrame  # those in the schema, as written; the index is the data row, less one
+    schema: Schema
     options: Options
     units: Sequence[str] = ()
 
@@ -85,34 +76,8 @@ def with_columns(options: Options, source: Source) -> Options:
     return replace(options, **{name: options.columns(name, source.names) for name in lists})  # type: ignore[arg-type]
 
 
-def why_left_out(name: str, column: Column) -> str:
-    values = column.values.dropna()
-    if column.unfit or values.empty:
-        return column.unfit or "is empty"
-    if values.dtype.kind != "f" or len(values := values[np.isfinite(values)]) < 3:
-        return ""
-    in_order = values.is_monotonic_increasing or values.is_monotonic_decreasing
-    is_varied = values.nunique() > min(len(values) / 2, 200)
-    is_whole = (values % 1 == 0).all()
-    kind = serial_kind(values)
-    is_clock = in_order or re.search(r"(?i)(^|[\W_])(ts|epoch|unix|at)($|[\W_])", name)
-    if kind == "looks like a date" or (kind == "looks like a timestamp" and is_clock):
-        return kind
-    if column.note and is_varied and values.max() >= 1e15:  # It was written with all its digits.
-        return "looks like an id: numbers of over 15 digits"
-    # Prices or weights may all differ too, so that alone makes no id.
-    if re.search(ID_NAME, name):
-        is_time = re.search("(?i)time|date", name)
-        if is_varied and (in_order or (is_whole and not is_time)):
-            return "looks like an id or a timestamp"
-        return "looks like a timestamp" * (kind == "looks like a timestamp")
-    is_dense = values.max() - values.min() < 2 * len(values)
-    counts = in_order and (len(values) > 200 or values.diff().nunique() == 1)
-    return kind if is_dense or counts else ""
-
-
 def read_whole(arguments: Namespace, console: Console, lenient: bool) -> Rows:
-    """The columns that a model can learn from. `lenient` lets a few words among numbers pass."""
+    """With the schema that they show. `lenient` lets a few words among numbers pass."""
     options = options_of(arguments, Layout())
     with naming(arguments.file, options), open_table(arguments.file, options) as source:
         options = with_columns(options, source)
@@ -121,19 +86,17 @@ def read_whole(arguments: Namespace, console: Console, lenient: bool) -> Rows:
         names = [name for name in source.names if name not in unread]
         cells = read_cells(source, names, spare=[name for name in dropped if name in names])
         console.note(*source.notes())
-        kept = {name: column for name, column in cells.items() if name not in options.drop}
-        columns = read_columns(kept, options, list(map(str, options.categorical)), lenient)
-        table = values_of(columns)
-        left_out = {name: why for name in table if (why := why_left_out(name, columns[name]))}
-        console.note(*column_notes({n: c for n, c in columns.items() if n not in left_out}))
+        table = as_frame({n: c for n, c in cells.items() if n not in options.drop}, options)
+        schema = Schema.learn(table, options)
+        notes, left_out = review(table, schema, options, lenient), schema.left_out
+        console.note(*(note for name, note in notes.items() if name not in left_out))
         for name in list(left_out)[:SHOWN]:
             console.note(f"Column {quoted(name)} is left out of the model. It {left_out[name]}.")
         if rest := list(left_out)[SHOWN:]:
             console.note(f"So are {listing(rest)}.")
-        table = {name: values for name, values in table.items() if name not in left_out}
-        if not table:
+        if len(left_out) == len(schema.columns):
             raise InputError("no column holds numbers or categories to learn from.")
-    rows = Rows(pa.table(cells), pd.DataFrame(table, copy=False), options, source.unit_words())
+    rows = Rows(pa.table(cells), table, schema, options, source.unit_words())
     return rows.without(source.ledger.blanks)
 
 
@@ -179,7 +142,7 @@ def open_as_fitted(
 def read_chunks(
     arguments: Namespace, model: FormulaDetector, layout: Layout, console: Console
 ) -> Iterator[Rows]:
-    """The file's rows, with its columns matched to the model's by name."""
+    """The file's rows, with its columns matched to the model's by name. It takes on their marks."""
     options, kinds = options_of(arguments, layout), model.columns_
     with open_as_fitted(arguments, options, layout, kinds, console) as source:
         options, n_rows = with_columns(options, source), 0
@@ -189,18 +152,19 @@ def read_chunks(
                 f"the model needs the column{'s' * (len(absent) > 1)} {listing(absent, 10)}. "
                 f"The file has {listing(in_file.values(), 20)}.{hint(absent)}"
             )
+        schema = model.schema_ = model.schema_.for_file(options)
+        names = {name: in_file[key(name)] for name in schema.columns if key(name) in in_file}
         source.units = list(filter(layout.takes_for_units, source.units))
         sizes = source.sizes(list(map(str, options.drop)))
         if large := [name for name, size in sizes.items() if size > SPARE_BYTES]:
             console.note(TOO_LARGE.format(listing(large, 5)))
         for chunk in source.chunks([name for name in source.names if name not in large]):
-            cells = {name: chunk[in_file[key(name)]] for name in kinds}
-            table = layout.read(cells, model.categories_, options)
+            table = pd.DataFrame({n: as_series(chunk[own]) for n, own in names.items()}, copy=False)
             if not n_rows:
-                check_numbers(cells, table, options)
+                check_new_rows(table, schema)
             table = table.set_axis(range(n_rows, n_rows + len(chunk)))
             if len(source.ledger.blanks) < len(chunk):
-                yield Rows(chunk, table, options).without(source.ledger.blanks)
+                yield Rows(chunk, table, schema, options).without(source.ledger.blanks)
             source.ledger.blanks.clear()
             n_rows += len(chunk)
         if not n_rows:
@@ -219,8 +183,5 @@ def refusing(path: str = "") -> Iterator[None]:
     """The estimators refuse bad input with a ValueError."""
     try:
         yield
-    except InputError:
-        raise
     except ValueError as error:
-        message = in_commands(str(error))
-        raise InputError(f"{path}: {message}" if path else message) from None
+        raise InputError(f"{path}: {error}" if path else str(error)) from None

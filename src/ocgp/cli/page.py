@@ -1,9 +1,11 @@
 """One self-contained page of flagged rows, for a colleague."""
 
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -11,9 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ocgp import __version__
 from ocgp.cli import picture
 from ocgp.cli.terminal import N_OURS
-from ocgp.tables.columns import written
-from ocgp.tables.numbers import read_numbers
-from ocgp.tables.options import Options
+from ocgp.tables.cells import Cells, written
 
 MOST, MOST_CELLS, PICTURES, CELL_WIDTH = 2_000, 200_000, 6, 200
 
@@ -27,7 +27,12 @@ class About(NamedTuple):
 
 
 def write(
-    path: Path, about: About, table: pa.Table, names: dict[str, str], normal: pd.DataFrame
+    path: Path,
+    about: About,
+    table: pa.Table,
+    names: dict[str, str],
+    normal: pd.DataFrame,
+    read: Callable[[str, Cells], np.ndarray],
 ) -> None:
     """`names` gives the table's name for each of the model's columns, which `normal` has."""
     table = table[: max(MOST_CELLS // table.num_columns, PICTURES)]
@@ -45,7 +50,7 @@ def write(
     for i, row in cards:
         values: dict[str, Any] = {name: text[shown][i] for name, shown in names.items()}
         for name in numbers:
-            values[name] = float(read_numbers(table[names[name]][i : i + 1], Options(), [])[0][0])
+            values[name] = float(read(name, table[names[name]][i : i + 1])[0])
         row["picture"] = picture.picture(row["column"], values, row["reason"] or "", normal)
 
     pages = Environment(

@@ -1,45 +1,38 @@
-"""The estimator: fitting, calibration, reasons, and what a user can take home."""
+"""The estimator. Rows go through `tables.schema`, then `learning`, `scoring` and `explaining`."""
 
 import os
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from joblib import effective_n_jobs
 from numpy.typing import ArrayLike
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
-from tqdm import tqdm
+from sklearn.utils.validation import check_is_fitted
 
 from ocgp import storage
 from ocgp.base import Detector, check_number, symbol
-from ocgp.formulas import intake
+from ocgp.errors import option
+from ocgp.formulas import inputs
 from ocgp.formulas.explaining import drift
 from ocgp.formulas.explaining.reasons import explanation, flag_table, reasons
 from ocgp.formulas.explaining.rule_table import rule_table
+from ocgp.formulas.explaining.wording import gap_codes
 from ocgp.formulas.learning import folds
 from ocgp.formulas.learning.learner import Learner
+from ocgp.formulas.saving import formats
 from ocgp.formulas.saving.export import detector_source
-from ocgp.formulas.saving.format1 import LayeredModel
 from ocgp.formulas.scoring import calibration
 from ocgp.formulas.scoring.calibration import ROUNDING, fewest_held_out, held_out_size, threshold
-from ocgp.formulas.scoring.columns import Categories, Numbers
+from ocgp.formulas.scoring.columns import Categories
 from ocgp.formulas.scoring.formula import leaf_text
 from ocgp.formulas.scoring.model import Model
-from ocgp.tables.text import listing, quoted
+from ocgp.formulas.threads import Threads, chunks
+from ocgp.tables.schema import Schema
 
-CHUNK_CELLS, MIN_CHUNK_ROWS = 400_000, 1000
 LEAST_RATE, MAX_COUNT, MAX_JOBS = 1e-9, 10**9, 1024
-DRIFT = (
-    "Later rows differ from earlier ones: {}. If the rows are in time order, expect more false "
-    "alarms than the rate; `calibrate` on recent rows."
-)
 
 
 class FormulaDetector(Detector):
@@ -63,6 +56,7 @@ class FormulaDetector(Detector):
     columns_ : "number" or "category", for the name of each column that is used.
     categories_ : the categories seen, for the name of each column of categories.
     left_out_ : why, for the name of each other column.
+    schema_ : the kind, unit and format of every column; see `ocgp.tables.schema`.
     formulas_ : the text of each formula, as a sum that is about constant on normal rows.
     calibration_ : the sorted scores of the held-out rows.
     """
@@ -88,22 +82,33 @@ class FormulaDetector(Detector):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def fit(self, X: ArrayLike, y: object = None) -> Self:
-        """Learn from most of the normal rows X, and calibrate on the rest. `y` is ignored."""
-        table, rng = self._training_table(X), np.random.default_rng(self.random_state)
-        intake.check_training_rows(table)
-        n_held = held_out_size(len(table), self.false_alarm_rate)
-        held_out, rows = np.split(rng.permutation(len(table)), [n_held])
-        kinds, left_out = intake.take_in(table, np.sort(rows), isinstance(X, pd.DataFrame))
-        with self._threads("Learning rules") as run_all:
-            model = self._learner(rng, run_all).model(table, rows, kinds)
-        self._adopt(model, left_out)
-        warn("Words among numbers were not learnt from: {}.", intake.words(model.columns, table))
-        warn(DRIFT, drift.drifted_within(table, self.columns_))
+    def fit(self, X: ArrayLike, y: object = None, *, schema: Schema | None = None) -> Self:
+        """Learn from most of the normal rows X, and calibrate on the rest. `y` is ignored.
 
-        cells = self._normal_cells(table.iloc[held_out])
+        The commands give the `schema` of their file. Without one, it is learnt too.
+        """
+        learner, rate = self._start(), self.false_alarm_rate
+        table = inputs.training_table(self, X)
+        held_out, rows = np.split(
+            learner.rng.permutation(len(table)), [held_out_size(len(table), rate)]
+        )
+        self.schema_ = inputs.schema_of(X, table.iloc[np.sort(rows)], schema)
+        inputs.check_magnitudes(table, self.schema_)
+        values = self.schema_.apply(table)
+        self._adopt(model := learner.model(values, rows), schema)
+        words = inputs.words(table, values, self.schema_)
+        warn(
+            "Words among numbers were not learnt from", {n: f"holds {w}" for n, w in words.items()}
+        )
+        warn(
+            "Later rows differ from earlier ones",
+            drift.drifted_within(values[model.names]),
+            " If the rows are in time order, expect more false alarms than the rate; "
+            f"use {option('calibrate')} on recent rows.",
+        )
+        cells = model.without_words(model.encode(values.iloc[held_out]))
         scores = model.score(cells)
-        self._calibrate(scores, len(table), 2 * fewest_held_out(self.false_alarm_rate))
+        self._calibrate(scores, len(table), 2 * fewest_held_out(rate))
         if model.density:
             # A small table cannot spare the held-out rows. As centres they only raise scores, so
             # p-values stay valid.
@@ -111,46 +116,50 @@ class FormulaDetector(Detector):
             self._model = replace(model, density=model.density.including(accepted, self.n_centres))
         return self
 
-    def fit_flag(self, X: ArrayLike) -> pd.DataFrame:
+    def fit_flag(self, X: ArrayLike, *, schema: Schema | None = None) -> pd.DataFrame:
         """As `flag`, for a table with some wrong rows. No row is judged by a fit that saw it.
 
         The detector is left fitted on four fifths of the rows, without the blatantly wrong ones.
         """
-        table, rng = self._training_table(X, finite=False), np.random.default_rng(self.random_state)
-        kinds, left_out = intake.take_in(table, np.arange(len(table)), isinstance(X, pd.DataFrame))
-        blatant, rate = folds.blatant_rows(table, kinds), self.false_alarm_rate
-        with self._threads("Learning rules") as run_all:
-            learner = self._learner(rng, run_all)
-            fitted = folds.fit_folds(blatant, lambda rows: learner.model(table, rows, kinds), rng)
-        scores, found = np.empty(len(table)), np.empty((len(table), 4), object)
+        learner, rate = self._start(), self.false_alarm_rate
+        table = inputs.training_table(self, X, is_dirty=True)
+        self.schema_ = inputs.schema_of(X, table, schema)
+        values = self.schema_.apply(table)
+        blatant = folds.blatant_rows(values)
+        fitted = folds.fit_folds(blatant, lambda rows: learner.model(values, rows), learner.rng)
+        scores, has_word = np.empty(len(table)), np.empty(len(table), bool)
         for rows, model in fitted:
-            scores[rows] = self._scores(model, table.iloc[rows])
-        p = folds.p_values(scores, ~blatant, ROUNDING)
-        self._adopt(fitted[0].model, left_out)
-        normal = calibration.thinned(scores[~blatant], rate)
-        self._calibrate(normal, len(table), fewest_held_out(rate) + 1)
-        flagged = p <= rate
-        if rate < p.min():  # No row could be flagged by its rank.
-            flagged = blatant | (scores < np.quantile(scores, 0.1) - calibration.BLATANT)
+            scores[rows], has_word[rows] = self._scores(model, table.iloc[rows])
+        self._adopt(fitted[0].model, schema)
+        self._calibrate(
+            calibration.thinned(scores[~blatant], rate), len(table), fewest_held_out(rate) + 1
+        )
+        p, flagged = folds.flags(scores, blatant, rate)
+        flagged, found = flagged | has_word, np.empty((len(table), 4), object)
         for rows, model in fitted:
-            flagged[rows], found[rows] = self._reasons(model, table.iloc[rows], flagged[rows])
+            found[rows] = reasons(
+                model, self.schema_, table.iloc[rows], flagged[rows], self._threads
+            )
         return flag_table(table.index, flagged, p, scores, found)
 
     def calibrate(self, X: ArrayLike) -> Self:
         """Renew the threshold, at the present rate, from normal rows that `fit` never saw."""
         self._check_parameters()
-        table = self._table(X, by_name=True)
+        table, model = inputs.new_table(self, X, by_name=True), self._model
         if not len(table):
             raise ValueError("There are no rows to calibrate on.")
         rows = calibration.thinned(np.arange(len(table)), self.false_alarm_rate)
-        scores = self._model.score(self._normal_cells(table.iloc[rows]))
-        self._calibrate(scores, len(table), fewest_held_out(self.false_alarm_rate))
+        cells = model.without_words(model.encode(self.schema_.apply(table.iloc[rows], model.names)))
+        self._calibrate(model.score(cells), len(table), fewest_held_out(self.false_alarm_rate))
         return self
 
     def score_samples(self, X: ArrayLike) -> np.ndarray:
         """Higher is more normal."""
-        table = self._table(X)
-        return self._scores(self._model, table, strict=True)
+        table = inputs.new_table(self, X)
+        scores, has_word = self._scores(self._model, table)
+        if has_word.any():
+            inputs.refuse_words(table.iloc[[has_word.argmax()]], self.schema_, self._model.names)
+        return scores
 
     def p_values(self, X: ArrayLike) -> np.ndarray:
         """Conformal: for a fresh normal row, the chance that p <= a is at most a."""
@@ -164,9 +173,10 @@ class FormulaDetector(Detector):
         in a sentence. Columns are matched by name, and others are ignored. A word among numbers
         flags its row.
         """
-        table = self._table(X, by_name=True)
-        scores = self._scores(self._model, table)
-        flagged, found = self._reasons(self._model, table, scores < self.offset_)
+        table = inputs.new_table(self, X, by_name=True)
+        scores, has_word = self._scores(self._model, table)
+        flagged = (scores < self.offset_) | has_word
+        found = reasons(self._model, self.schema_, table, flagged, self._threads)
         p = calibration.p_values(self.calibration_, scores)
         return flag_table(table.index, flagged, p, scores, found)
 
@@ -176,16 +186,8 @@ class FormulaDetector(Detector):
         A rejected row gets at least one line. The weight is the line's share of the blame.
         """
         check_number("top", top, Integral, 1)
-        table = self._table(X)
-        flagged, model = self._scores(self._model, table, strict=True) < self.offset_, self._model
-
-        def lines(part: slice) -> list[tuple[Any, ...]]:
-            rows = table.iloc[part]
-            return explanation(model, rows, model.encode(rows), flagged[part], top)
-
-        found = [line for part in chunks(table) for line in lines(part)]
-        types = {"formula": "str"} | dict.fromkeys(["value", "low", "high", "weight"], float)
-        return pd.DataFrame(found, columns=["row", *types]).astype(types)
+        flagged = self.score_samples(X) < self.offset_
+        return explanation(self._model, self.schema_, inputs.new_table(self, X), flagged, top)
 
     def rules(self) -> pd.DataFrame:
         """What it has learnt, the most telling first.
@@ -198,15 +200,12 @@ class FormulaDetector(Detector):
 
     def drifted(self, X: ArrayLike) -> dict[str, str]:
         """For each column in which these rows differ from the training rows: how, in words."""
-        table = self._table(X, by_name=True)
-        return drift.drifted(self._model.columns, table)
+        table = inputs.new_table(self, X, by_name=True)
+        return drift.drifted(self._model.columns, self.schema_.apply(table, self._model.names))
 
     @property
     def columns_(self) -> dict[str, str]:
-        return {
-            column.name: intake.NUMBER if isinstance(column, Numbers) else intake.CATEGORY
-            for column in self._model.columns
-        }
+        return {name: self.schema_.columns[name].kind for name in self._model.names}
 
     @property
     def categories_(self) -> dict[str, list[str]]:
@@ -227,100 +226,46 @@ class FormulaDetector(Detector):
         """Write the model as JSON, for `ocgp.load`."""
         storage.save(self, path)
 
-    def _training_table(self, X: ArrayLike, finite: bool = True) -> pd.DataFrame:
+    @property
+    def _threads(self) -> Threads:
+        return Threads(self.n_jobs, self.verbose)
+
+    def _start(self) -> Learner:
         self._check_parameters()
         # A fit that fails must not leave the old model beside the new features.
-        self.__dict__.pop("offset_", None)
-        table = self._as_table(X, finite, reset=True, ensure_min_samples=3)
-        if len(table) < 3 or not table.shape[1]:
-            raise ValueError(f"Found {len(table)} sample(s), but 3 rows and a column are needed.")
-        if twice := table.columns[table.columns.duplicated()].unique().tolist():
-            raise ValueError(f"The rows have more than one column called {listing(twice)}.")
-        if all(column.nunique(dropna=False) == 1 for _, column in table.items()):
-            raise ValueError("All training rows are identical, so there is no spread to learn.")
-        return table
-
-    def _table(self, X: ArrayLike, by_name: bool = False) -> pd.DataFrame:
-        check_is_fitted(self, "offset_")
-        if by_name and isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_"):
-            return intake.by_name(X, list(self.columns_))
-        has_text = self.left_out_ or intake.CATEGORY in self.columns_.values()
-        dtype = None if has_text or by_name else [np.float64, np.float32]
-        return self._as_table(X, not by_name, reset=False, dtype=dtype)
-
-    def _as_table(self, X: ArrayLike, finite: bool, reset: bool, **options: Any) -> pd.DataFrame:
-        """With the model's names for the columns, which must be in the order of training."""
-        if isinstance(X, pd.DataFrame):
-            table = validate_data(self, X, reset=reset, skip_check_array=True)
-        else:
-            options.setdefault("dtype", [np.float64, np.float32])
-            finiteness = "allow-nan" if finite and options["dtype"] else False
-            array = self._validated(X, reset=reset, ensure_all_finite=finiteness, **options)
-            table = pd.DataFrame(array, copy=False)
-        return table.set_axis(self._names(), axis=1) if table.shape[1] else table
-
-    def _learner(self, rng: np.random.Generator, run_all: Callable[..., Iterator[Any]]) -> Learner:
+        for name in ("offset_", "layout_"):
+            self.__dict__.pop(name, None)
         sizes = (self.n_formulas, self.n_centres, self.n_rounds, self.n_conditions)
-        return Learner(*sizes, rng, run_all)
+        return Learner(*sizes, np.random.default_rng(self.random_state), self._threads)
 
-    def _adopt(self, model: Model, left_out: dict[str, str]) -> None:
-        self._model, self._fitted_params = model, self.get_params()
-        used = self.columns_
-        unused = (name for name in self._names() if name not in used)
-        self.left_out_ = {name: left_out.get(name, "is almost empty") for name in unused}
-        warn("Left out of the model: {}.", self.left_out_, depth=2)
-        warn("Taken for a gap, being far and frequent: {}.", intake.codes(model.columns), depth=2)
-
-    def _normal_cells(self, table: pd.DataFrame) -> np.ndarray:
-        """For calibration. Rows with a word among numbers would drag the threshold down."""
-        cells = self._model.encode(table)
-        is_readable = ~self._model.unreadable(cells).any(axis=0)
-        return cells[:, is_readable] if is_readable.any() else cells
+    def _adopt(self, model: Model, given: Schema | None) -> None:
+        self._model, self._fitted_params, self._format = model, self.get_params(), storage.VERSION
+        used, known = set(model.names), given.left_out if given else {}
+        self.left_out_ = {
+            name: column.why or "is almost empty"
+            for name, column in self.schema_.columns.items()
+            if name not in used
+        }
+        news = {name: why for name, why in self.left_out_.items() if name not in known}
+        warn("Left out of the model", news, depth=2)
+        warn("Taken for a gap, being far and frequent", gap_codes(model.columns), depth=2)
 
     def _calibrate(self, scores: np.ndarray, n_rows: int, n_needed: int) -> None:
         ordered, rate = np.sort(scores - ROUNDING), self.false_alarm_rate
         self.offset_, self.calibration_ = threshold(ordered, rate, n_rows, n_needed), ordered
         self._fitted_params = self._fitted_params | {"false_alarm_rate": rate}
 
-    def _scores(self, model: Model, table: pd.DataFrame, strict: bool = False) -> np.ndarray:
-        def score(part: slice) -> np.ndarray:
-            cells = model.encode(table.iloc[part])
-            if strict and (bad := np.argwhere(model.unreadable(cells))).size:
-                name, row = model.columns[bad[0, 0]].name, part.start + bad[0, 1]
-                raise ValueError(
-                    f"Column {name!r} must hold numbers or gaps, and no word or infinity, but has "
-                    f"{quoted(str(table[name].iloc[row]))}. `flag` takes such rows."
-                )
-            return model.score(cells)
+    def _scores(self, model: Model, table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        """And which rows have a word among numbers."""
+        table = self.schema_.select(table, model.names)
+        scores, has_word = np.empty(len(table)), np.empty(len(table), bool)
 
-        with self._threads("Scoring") as run_all:
-            return np.concatenate([np.zeros(0), *run_all(score, chunks(table))])
+        def score(part: slice) -> None:
+            cells = model.encode(self.schema_.apply(table.iloc[part], model.names))
+            scores[part], has_word[part] = model.score(cells), model.unreadable(cells).any(axis=0)
 
-    def _reasons(
-        self, model: Model, table: pd.DataFrame, flagged: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Which rows are flagged, those with a word among them, and why."""
-        flagged, found = flagged.copy(), np.empty((len(table), 4), object)
-        for part in self._progress(chunks(table), "Finding reasons"):
-            cells = model.encode(table.iloc[part])
-            flagged[part] |= model.unreadable(cells).any(axis=0)
-            found[part] = reasons(model, table.iloc[part], cells, flagged[part])
-        return flagged, found
-
-    def _progress(self, items: Any, title: str, total: int | None = None) -> Any:
-        return tqdm(items, title, total, leave=False) if self.verbose else items
-
-    @contextmanager
-    def _threads(self, title: str) -> Iterator[Callable[..., Iterator[Any]]]:
-        """A `map` on `n_jobs` threads, with a progress bar. The kernels release the GIL."""
-        n_threads = effective_n_jobs(self.n_jobs)
-        with ThreadPoolExecutor(n_threads) as pool:
-            run: Any = pool.map if n_threads > 1 else map
-
-            def run_all(function: Callable[..., Any], items: Sequence[Any]) -> Iterator[Any]:
-                return self._progress(run(function, items), title, len(items))
-
-            yield run_all
+        self._threads.map("Scoring", score, chunks(*table.shape))
+        return scores, has_word
 
     def _check_parameters(self, least_rate: float = LEAST_RATE) -> None:
         rate = self.false_alarm_rate
@@ -343,35 +288,31 @@ class FormulaDetector(Detector):
         return tags
 
     def _format_version(self) -> int:
-        return self._model.version
+        return self._format
 
     def _saved_params(self) -> dict[str, Any]:
         """Those that made the model, whatever was set since."""
         params = self._fitted_params | {"n_jobs": self.n_jobs}
-        newer = ("n_conditions", "verbose") if self._model.version == 1 else ("verbose",)
-        return {name: value for name, value in params.items() if name not in newer}
+        return {k: v for k, v in params.items() if k not in formats.UNSAVED[self._format]}
 
     def _state(self) -> dict[str, Any]:
-        own = {"calibration": self.calibration_, "offset": self.offset_}
-        return self._model.state() | own | ({"left_out": self.left_out_} if self.left_out_ else {})
+        state = self._model.state() | {"calibration": self.calibration_, "offset": self.offset_}
+        state |= {"left_out": self.left_out_} if self.left_out_ else {}
+        return state | ({"schema": self.schema_.state()} if self._format > 2 else {})
 
     def _restore(self, state: dict[str, Any]) -> None:
         self._check_parameters(least_rate=0)  # Format 1 had no limits.
         self.left_out_ = dict(state.get("left_out", {}))
         storage.texts(["", *self.left_out_.values()])
         names = [name for name in self._names() if name not in self.left_out_]
-        self._model = (LayeredModel if "layers" in state else Model).restore(state, names)
+        layout = getattr(self, "layout_", {})
+        self._format, self._model, self.schema_ = formats.restore(state, names, layout)
         self._fitted_params = self.get_params()
         self.calibration_ = np.sort(storage.numbers(state["calibration"], -1))
         self.offset_ = float(storage.numbers(state["offset"]))
 
 
-def warn(message: str, about: dict[str, str], depth: int = 1) -> None:
+def warn(start: str, columns: dict[str, str], end: str = "", depth: int = 1) -> None:
     """If there is anything to say about some columns."""
-    if about:
-        warnings.warn(message.format(intake.reasons(about)), stacklevel=2 + depth)
-
-
-def chunks(table: pd.DataFrame) -> list[slice]:
-    step = max(MIN_CHUNK_ROWS, CHUNK_CELLS // max(table.shape[1], 16))
-    return [slice(start, start + step) for start in range(0, len(table), step)]
+    if columns:
+        warnings.warn(f"{start}: {inputs.about(columns)}.{end}", stacklevel=2 + depth)

@@ -1,7 +1,7 @@
-"""Turn a table's columns into numbers, by what the training rows alone show."""
+"""The study's features: a schema's values as numbers alone, by what the training rows show."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from ocgp.errors import InputError
-from ocgp.tables.text import MISSING, key, listing, numbers_without, text_without
+from ocgp.tables.numbers import Marks, read_numbers
+from ocgp.tables.text import MISSING, clean_text, key, listing, quoted
 
 # An unseen category puts this in every indicator of its column. With zeros it would look ordinary.
 UNSEEN = 100.0
@@ -24,10 +25,15 @@ class Encoding:
     columns: dict[str, float | list[str]]
     na_values: list[str]  # the user's own marks for a gap
     categorical: list[str] = field(default_factory=list)  # Here NA is text, and no gap.
+    units: dict[str, str] = field(default_factory=dict)  # as the schema found them
 
     @classmethod
     def learn(
-        cls, train: pd.DataFrame, na_values: Collection[str] = (), categorical: Collection[str] = ()
+        cls,
+        train: pd.DataFrame,
+        na_values: Collection[str] = (),
+        categorical: Collection[str] = (),
+        units: Mapping[str, str] | None = None,
     ) -> Self:
         columns: dict[str, float | list[str]] = {}
         for name, column in train.items():
@@ -36,7 +42,7 @@ class Encoding:
             else:
                 counts = column.fillna(GAP).value_counts().sort_index()
                 columns[name] = list(counts.sort_values(ascending=False, kind="stable").index)
-        return cls(columns, list(na_values), list(categorical))
+        return cls(columns, list(na_values), list(categorical), dict(units or {}))
 
     def apply(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Numbers with their gaps filled, and an indicator `column=category` for each category."""
@@ -46,16 +52,17 @@ class Encoding:
         for name, rule in self.columns.items():
             column = given[key(name)]
             if not isinstance(rule, list):
-                column = column if column.dtype.kind in "iuf" else text_without(column, gaps)
-                try:
-                    values = numbers_without(column, self.na_values)
-                except ValueError as error:
-                    raise InputError(f"Column {name!r} must hold numbers: {error}") from None
-                encoded[name] = values.fillna(rule).to_numpy()
+                values = read_numbers(column, Marks(gaps=self.na_values), self.units.get(name, ""))
+                if len(words := column[np.isinf(values)]):
+                    word = quoted(str(words.iloc[0]))
+                    raise InputError(f"Column {name!r} must hold numbers, but has {word}.")
+                encoded[name] = np.where(np.isnan(values), rule, values)
                 continue
             marks = set(self.na_values) if name in self.categorical else gaps
-            text = text_without(column, marks - set(rule)).fillna(GAP if GAP in rule else rule[0])
-            codes = pd.Index(rule).get_indexer(text)
+            text = clean_text(column)
+            text = text.mask(text.isin(marks - set(rule))).fillna(GAP if GAP in rule else rule[0])
+            places = {key(category): k for k, category in enumerate(rule)}
+            codes = text.map(places | {category: k for k, category in enumerate(rule)}).fillna(-1)
             for code, category in enumerate(rule):
                 indicator = f"{name}={category}"
                 while indicator in self.columns or indicator in encoded:
@@ -64,9 +71,7 @@ class Encoding:
         return pd.DataFrame(encoded, index=rows.index)
 
     def save(self, path: str | Path) -> None:
-        content = asdict(self)
-        if not self.categorical:
-            del content["categorical"]
+        content = {k: v for k, v in asdict(self).items() if v or k in ("columns", "na_values")}
         Path(path).write_text(json.dumps(content, indent=1), encoding="utf-8")
 
     @classmethod

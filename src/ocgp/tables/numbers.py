@@ -1,49 +1,36 @@
-"""Read cells as numbers, if they are well formed under the marks given."""
+"""Read a column as numbers, under the marks that its file uses."""
 
-import re
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ocgp.tables.cells import Cells, as_text, is_numeric
+from ocgp.tables import spelling
+from ocgp.tables.cells import Cells, as_text
 from ocgp.tables.options import Options
-from ocgp.tables.text import MISSING, key, numbers_without
+from ocgp.tables.text import key, numbers_without
 
 LARGEST = 1e30
 CODE = r"^\s*[-+]?(0\d|\d{16,}\s*$)"  # A float would lose its first zeros or its last digits.
 
 
-class Numbers(NamedTuple):
-    values: np.ndarray  # NaN for a gap or a word
-    is_word: np.ndarray
+class Marks(NamedTuple):
+    """How a file writes its numbers and gaps."""
+
+    decimal: str = "."
+    thousands: str | None = None
+    gaps: Sequence[str] = ()  # the user's own
+
+    @classmethod
+    def of(cls, options: Options) -> Self:
+        return cls(options.decimal, options.thousands, own_gaps(options))
 
 
-def first_code(cells: Cells) -> int:
-    """Its position, or -1."""
-    return pc.index(pc.match_substring_regex(as_text(cells), CODE), True).as_py()
-
-
-def well_formed(options: Options) -> str:
-    whole, point = r"\d+", re.escape(options.decimal)
-    if options.thousands:
-        whole = rf"(\d+|[1-9]\d?\d?({re.escape(options.thousands)}\d\d\d)+)"
-    return rf"^[-+]?(({whole}({point}\d*)?|{point}\d+)(e[-+]?\d+)?|inf|infinity)$"
-
-
-def standard(text: Cells, options: Options) -> Cells:
-    """The numbers as Python writes them, and null where a cell is none."""
-    digits = pc.utf8_lower(pc.utf8_trim_whitespace(text))
-    digits = pc.utf8_trim(pc.replace_substring(digits, "−", "-"), "'")
-    if options.thousands == " ":
-        digits = pc.replace_substring_regex(digits, "[\xa0\u202f\u2009]", " ")
-    digits = pc.if_else(pc.match_substring_regex(digits, well_formed(options)), digits, None)
-    if options.thousands:
-        digits = pc.replace_substring(digits, options.thousands, "")
-    return pc.replace_substring(digits, options.decimal, ".")
+PLAIN = Marks()
 
 
 def own_gaps(options: Options) -> list[str]:
@@ -51,36 +38,51 @@ def own_gaps(options: Options) -> list[str]:
     marks = []
     for given in options.na_values:
         text = key(given) if isinstance(given, str) else key(given).replace(".", options.decimal)
-        number = standard(pa.array([text]), options)[0].as_py()
-        marks += [text] if number is None else [text, repr(float(number)).removesuffix(".0")]
+        found = spelling.number_and_unit(text, options.decimal, options.thousands)
+        marks += [text, repr(found[0]).removesuffix(".0")] if found and not found[1] else [text]
     return list(dict.fromkeys(marks))
 
 
-def read_numbers(cells: Cells, options: Options, gaps: list[str]) -> Numbers:
-    """`gaps` are the user's own, from `own_gaps`."""
-    is_word = np.zeros(len(cells), bool)
-    if pa.types.is_floating(cells.type):
-        values = cells
-    elif pa.types.is_decimal(cells.type):  # A direct cast may miss the nearest float.
-        values = as_text(cells).cast(pa.float64())
-    elif is_numeric(cells):
-        values = cells.cast(pa.float64(), safe=False)
-    elif (values := plain_numbers(as_text(cells), options)) is None:
-        text = pc.utf8_lower(pc.utf8_trim_whitespace(as_text(cells)))
-        values = standard(text, options).cast(pa.float64())
-        is_gap = pc.is_in(text, pa.array(["", *MISSING, *gaps, None], text.type))
-        is_word = np.asarray(pc.and_not(values.is_null(), is_gap))
-    found = values.to_numpy(zero_copy_only=False)
-    if gaps:
-        found = numbers_without(pd.Series(found), gaps).to_numpy()
-    return Numbers(found.astype(np.float64, copy=False), is_word)
+def first_code(cells: Cells) -> int:
+    """Its position, or -1."""
+    return pc.index(pc.match_substring_regex(as_text(cells), CODE), True).as_py()
 
 
-def plain_numbers(text: Cells, options: Options) -> Cells | None:
-    """A short cut for the usual column: numbers with a point, and empty cells."""
-    if options.decimal == ".":
-        with suppress(pa.ArrowInvalid):
-            text = pc.if_else(pc.equal(text, ""), None, text)
-            text[:100].cast(pa.float64())  # A cast that fails is slow, so try a few first.
-            return text.cast(pa.float64())
-    return None
+def standard(text: Cells, marks: Marks) -> Cells:
+    """Bare numbers as Python writes them, and null for all other cells."""
+    digits, text = spelling.digits(marks.decimal, marks.thousands), pc.utf8_trim_whitespace(text)
+    is_bare = pc.match_substring_regex(text, f"(?i)^[-+]?{digits}{spelling.EXPONENT}$")
+    text = pc.replace_substring_regex(text, f"[^-+0-9eE{marks.decimal}]", "")
+    return pc.replace_substring(pc.if_else(is_bare, text, None), marks.decimal, ".")
+
+
+def read_numbers(column: pd.Series, marks: Marks = PLAIN, unit: str = "") -> np.ndarray:
+    """NaN is a gap. Infinity is a word, or a number in another unit."""
+    if column.dtype.kind == "m":
+        column = column / pd.Timedelta(1, "h" if unit == spelling.HOURS else column.dt.unit)
+    if column.dtype.kind not in "biuf":
+        if column.dtype == object and marks.decimal == ",":  # Python's floats have a point.
+            column = column.map(lambda v: str(v).replace(".", ",") if type(v) is float else v)
+        column = pd.Series(from_text(pa.array(column.astype("str")), marks, unit), copy=False)
+    if marks.gaps:
+        column = numbers_without(column, list(marks.gaps))
+    values = column.to_numpy(np.float64, na_value=np.nan)
+    return np.where(values == -np.inf, np.inf, values) if np.isinf(values).any() else values
+
+
+def from_text(text: Cells, marks: Marks, unit: str) -> np.ndarray:
+    """Arrow reads the bare numbers, for speed. `spelling.number` would give the same for them."""
+    text = pc.if_else(pc.equal(text, ""), None, text)
+    pointed = text
+    if marks.decimal == ",":
+        pointed = pc.replace_substring(pc.replace_substring(text, ".", "?"), ",", ".")
+    with suppress(pa.ArrowInvalid):
+        pointed[:100].cast(pa.float64())  # A cast that fails is slow, so try a few first.
+        return pointed.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    bare = standard(text, marks).cast(pa.float64())
+    values = bare.to_numpy(zero_copy_only=False).copy()
+    is_other = pc.and_(bare.is_null(), text.is_valid())
+    places, others = pd.factorize(text.filter(is_other).to_pandas())
+    found = [spelling.number(other, unit, *marks) for other in others.tolist()]
+    values[np.asarray(is_other)] = np.array(found)[places]
+    return values

@@ -1,5 +1,6 @@
 """Read a whole file into a DataFrame of numbers and text."""
 
+import re
 import warnings
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -10,17 +11,16 @@ import pandas as pd
 import pyarrow as pa
 
 from ocgp.errors import InputError, option
-from ocgp.tables.cells import Cells
-from ocgp.tables.columns import Column, read_categories, read_column
+from ocgp.tables.cells import Cells, as_series, written
 from ocgp.tables.files import CHUNK_CELLS, Source, naming, open_table
-from ocgp.tables.numbers import own_gaps
+from ocgp.tables.notes import review
 from ocgp.tables.options import NAMES, Options
-from ocgp.tables.text import listing, quoted
+from ocgp.tables.schema import CATEGORY, Schema
+from ocgp.tables.text import clean_text, key, listing, quoted
 
 MAX_CELLS, MAX_BYTES = 250_000_000, 5_000_000_000
 SPARE_BYTES = 1_000_000_000
 TOO_LARGE = "The output lacks {}: too large to carry along."
-SHOWN_FAULTS = 5
 
 
 def check_size(n_rows: int, n_columns: int, max_rows: int | None = None) -> None:
@@ -69,34 +69,29 @@ def read_cells(
     return dict(zip(kept, pa.concat_tables(chunks).columns, strict=True))
 
 
-def read_columns(
-    cells: dict[str, Cells], options: Options, categorical: Collection[str], lenient: bool = False
-) -> dict[str, Column]:
-    """The columns as numbers or text. `cells` is emptied on the way, to free its memory."""
-    columns, faults, gaps = {}, {}, own_gaps(options)
+def as_frame(cells: dict[str, Cells], options: Options) -> pd.DataFrame:
+    """The cells as the schema takes them. `cells` is emptied on the way, to free its memory."""
+    columns, categorical = {}, set(map(key, options.categorical))
     for name in list(cells):
-        try:
-            if name in categorical:
-                columns[name] = read_categories(cells.pop(name), gaps)
-            else:
-                columns[name] = read_column(cells.pop(name), options, gaps, lenient)
-        except InputError as fault:
-            faults[name] = str(fault)
-    refuse(faults)
-    return columns
+        column = (written if key(name) in categorical else as_series)(cells.pop(name))
+        # A separator at the end of each line makes a column with no name and no cells.
+        if not (re.fullmatch(r"column \d+", name) and written(column).isna().all()):
+            columns[name] = column
+    return pd.DataFrame(columns, copy=False)
 
 
-def refuse(faults: dict[str, str]) -> None:
-    """Name the columns at fault, if there are any, in a few lines."""
-    lines = [f"Column {quoted(name)} {fault}" for name, fault in faults.items()][:SHOWN_FAULTS]
-    if rest := list(faults)[SHOWN_FAULTS:]:
-        lines.append(f"Also at fault: {listing(rest, SHOWN_FAULTS)}.")
-    if lines:
-        raise InputError("\n".join(lines))
+def numbers_and_text(table: pd.DataFrame, schema: Schema) -> dict[str, pd.Series]:
+    """Floats for all that is written in numbers, ids and dates too. `table` is emptied."""
+    return {
+        name: (schema.numbers if column.is_numeric else schema.text)(table.pop(name)).copy()
+        for name, column in schema.columns.items()
+    }
 
 
-def column_notes(columns: dict[str, Column]) -> list[str]:
-    return [f"Column {quoted(name)} {c.note}" for name, c in columns.items() if c.note]
+def one_spelling(text: pd.Series) -> pd.Series:
+    """Each category as it is most often written."""
+    spellings = text.value_counts().index.to_series()
+    return text.map(spellings.groupby(clean_text(spellings)).transform("first")).astype("str")
 
 
 def read_table(path: str | PathLike[str], **options: Any) -> pd.DataFrame:
@@ -116,28 +111,17 @@ def read_table(path: str | PathLike[str], **options: Any) -> pd.DataFrame:
         dropped = set(given.columns("drop", source.names))
         categorical = given.columns("categorical", source.names)
         cells = read_cells(source, [name for name in source.names if name not in dropped])
-        columns = read_columns(cells, given, categorical)
-    notes = [*source.notes(), *column_notes(columns)]
-    notes += [
-        f"Column {quoted(name)} {column.unfit}, so it stays text."
-        for name, column in columns.items()
-        if column.unfit.startswith("holds numbers")
-    ]
-    table = pd.DataFrame(values_of(columns), copy=False)
+        table = as_frame(cells, given)
+        schema = Schema.learn(table, given)
+        notes = [*source.notes(), *review(table, schema, given).values()]
+    columns = numbers_and_text(table, schema)
+    for name in schema.names(CATEGORY):
+        columns[name] = one_spelling(columns[name])
+    table = pd.DataFrame(columns, copy=False)
+    table = table.astype(dict.fromkeys(table.columns.intersection(categorical), "category"))
     if source.ledger.blanks:
         table = table.drop(index=source.ledger.blanks).reset_index(drop=True)
     table.attrs["notes"] = notes
     if notes:
         warnings.warn(f"{path}: {' '.join(notes)}", stacklevel=2)
     return table
-
-
-def values_of(columns: dict[str, Column]) -> dict[str, pd.Series]:
-    """Without the nameless, empty column that a separator at the end of each line makes."""
-    return {
-        name: column.values
-        for name, column in columns.items()
-        if not (
-            name.removeprefix("column ").isdigit() and " " in name and column.values.isna().all()
-        )
-    }

@@ -1,11 +1,13 @@
 """When two names or two cells count as the same text, and which cells are gaps."""
 
-from collections.abc import Collection, Iterable
+import unicodedata
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
-MISSING = ["?", "na", "n/a", "#n/a", "nan", "null"]
+from ocgp.tables.spelling import MISSING as MISSING
+from ocgp.tables.spelling import clean
 
 
 def quoted(value: object, most: int = 60) -> str:
@@ -20,19 +22,14 @@ def listing(values: Iterable[object], most: int = 40) -> str:
 
 
 def key(name: object) -> str:
-    return " ".join(str(name).split()).lower()
+    return " ".join(unicodedata.normalize("NFC", str(name)).split()).lower()
 
 
 def clean_text(column: pd.Series) -> pd.Series:
-    """Text without regard to spaces or letter case, and with 1.0 as 1."""
-    text = column.astype("str").str.replace("[ \t\r\n\xa0]+", " ", regex=True)
-    text = text.str.strip().str.lower().str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)
-    return text.mask(text == "")
-
-
-def text_without(column: pd.Series, gaps: Collection[str]) -> pd.Series:
-    text = clean_text(column)
-    return text.mask(text.isin(gaps))
+    """Each cell as it is compared with others. An empty one is a gap."""
+    places, distinct = pd.factorize(column.astype("str"))
+    text = pd.array([*(clean(cell) or None for cell in distinct.tolist()), None], "str")
+    return pd.Series(text.take(places), column.index, name=column.name)
 
 
 def numbers_without(values: pd.Series, gaps: list[str]) -> pd.Series:

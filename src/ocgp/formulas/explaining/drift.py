@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ocgp.formulas.explaining.wording import classes_text, range_text
-from ocgp.formulas.intake import learn_columns
+from ocgp.formulas.learning.columns import learn_columns
 from ocgp.formulas.scoring.columns import Column, Numbers
 from ocgp.formulas.scoring.scaling import quantiles, shorten
 
@@ -28,12 +28,12 @@ def drifted(columns: Sequence[Column], table: pd.DataFrame) -> dict[str, str]:
     return {name: how for size, how, name in sorted(moves, key=lambda m: -m[0]) if size > 1}
 
 
-def drifted_within(table: pd.DataFrame, kinds: dict[str, str]) -> dict[str, str]:
+def drifted_within(table: pd.DataFrame) -> dict[str, str]:
     """From the first half of the rows to the second."""
     if len(table) < 2 * MIN_ROWS:
         return {}
     half = len(table) // 2
-    return drifted(learn_columns(table.iloc[evenly(np.arange(half))], kinds), table.iloc[half:])
+    return drifted(learn_columns(table.iloc[evenly(np.arange(half))]), table.iloc[half:])
 
 
 def move(column: Column, cells: np.ndarray) -> tuple[float, str]:

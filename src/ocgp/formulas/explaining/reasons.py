@@ -9,8 +9,10 @@ import pandas as pd
 from ocgp.formulas.explaining.blame import suspects
 from ocgp.formulas.explaining.evidence import Evidence
 from ocgp.formulas.explaining.findings import Finding
-from ocgp.formulas.explaining.wording import clipped, names, value_text
+from ocgp.formulas.explaining.wording import clipped, names, value_text, with_unit
 from ocgp.formulas.scoring.model import Model
+from ocgp.formulas.threads import Threads, chunks
+from ocgp.tables.schema import Schema
 
 MAX_LENGTH = 200
 FAINT = 3  # With lower odds against every cell, it was distance that flagged a row.
@@ -26,11 +28,14 @@ class Reason(NamedTuple):
 
 
 class Explainer:
-    """Into some rows, given as the user wrote them and as cells."""
+    """Finds the reasons for some rows, which are as the user gave them."""
 
-    def __init__(self, model: Model, table: pd.DataFrame, cells: np.ndarray, top: int = 1) -> None:
-        self.model, self.cells = model, cells
-        self.written = [table[column.name].to_numpy(object) for column in model.columns]
+    def __init__(self, model: Model, schema: Schema, table: pd.DataFrame, top: int = 1) -> None:
+        table = schema.select(table, model.names)
+        values = schema.apply(table, model.names)
+        self.model, self.schema, self.cells = model, schema, (cells := model.encode(values))
+        self.written = [column.to_numpy(object) for _, column in table.items()]
+        self.values = [column.to_numpy(object) for _, column in values.items()]
         self.evidence, self.suspects = Evidence(model, cells), suspects(model, cells, top)
 
     def reasons(self, row: int, least_odds: float) -> Iterator[Reason]:
@@ -57,11 +62,7 @@ class Explainer:
     def reason(self, row: int) -> tuple[str, Any, str, str]:
         """The column, its value, what to expect, and the sentence."""
         j, found, share = self.first_reason(row)
-        column, cell, value = self.model.columns[j], self.cells[j, row], self.written[j][row]
-        shown = f'"{clipped(str(value))}"' if np.isinf(cell) else value_text(column, cell)
-        if np.isnan(cell):
-            is_code = isinstance(value, int | float) and not np.isnan(value)
-            shown, value = (f"{value:.15g} (a gap)", value) if is_code else (shown, GAP)
+        column, (shown, value) = self.model.columns[j], self.shown(row, j)
         sentence = f"{clipped(column.name)} is {shown}, {found.clause}"
         rivals = [
             k
@@ -76,6 +77,20 @@ class Explainer:
             sentence = f"{clipped(column.name)} is {shown}, but its row suggests {found.expected}"
         return column.name, value, found.expected, clipped(sentence, MAX_LENGTH)
 
+    def shown(self, row: int, j: int) -> tuple[str, Any]:
+        """A cell in a sentence, and in the column `value`."""
+        column, cell, given = self.model.columns[j], self.cells[j, row], self.written[j][row]
+        unit, value = self.schema.columns[column.name].unit, self.values[j][row]
+        if pd.isna(value):
+            return "missing", GAP
+        if self.schema.marks and value != np.inf:  # A file's 1,5 is given as the number that it is.
+            given = value
+        if np.isnan(cell):
+            return f"{value:.15g} (a gap)", given
+        if np.isinf(cell):
+            return f'"{clipped(str(given))}"', given
+        return with_unit(value_text(column, cell), unit), given
+
     def lines(self, row: int, is_flagged: bool, top: int) -> list[Reason]:
         """Up to `top` reasons, of which no two are about the same columns."""
         first, kept = [self.first_reason(row)] if is_flagged else [], list[Reason]()
@@ -89,14 +104,20 @@ class Explainer:
 
 
 def reasons(
-    model: Model, table: pd.DataFrame, cells: np.ndarray, flagged: np.ndarray
+    model: Model, schema: Schema, table: pd.DataFrame, flagged: np.ndarray, threads: Threads
 ) -> np.ndarray:
     """For each row, the four parts of `Explainer.reason`, or None unless it is flagged."""
     found, rows = np.full((len(table), 4), None, object), np.flatnonzero(flagged)
-    if len(rows):
-        explainer = Explainer(model, table.iloc[rows], cells[:, rows])
-        for k, row in enumerate(rows):
+
+    def explain(part: slice) -> None:
+        explainer = Explainer(model, schema, table.iloc[rows[part]])
+        for k, row in enumerate(rows[part]):
             found[row] = explainer.reason(k)
+
+    # This is mostly Python, which gains nothing from more threads.
+    threads._replace(n_jobs=1).map(
+        "Finding reasons", explain, chunks(len(rows), len(model.columns))
+    )
     return found
 
 
@@ -110,15 +131,16 @@ def flag_table(
 
 
 def explanation(
-    model: Model, table: pd.DataFrame, cells: np.ndarray, flagged: np.ndarray, top: int
-) -> list[tuple[Any, ...]]:
+    model: Model, schema: Schema, table: pd.DataFrame, flagged: np.ndarray, top: int
+) -> pd.DataFrame:
     """Lines of the row's label, a formula, its value, the range expected and the weight."""
-    rows = np.flatnonzero(flagged | (model.judge(cells)[0].max(axis=0) >= CLEAR))
-    if not len(rows):
-        return []
-    explainer = Explainer(model, table.iloc[rows], cells[:, rows], top)
-    return [
-        (label, *found.line, share)
-        for k, (row, label) in enumerate(zip(rows, table.index[rows], strict=True))
-        for _, found, share in explainer.lines(k, flagged[row], top)
-    ]
+    lines = []
+    for part in chunks(*table.shape):
+        odds, _ = model.judge(model.encode(schema.apply(table.iloc[part], model.names)))
+        if len(rows := part.start + np.flatnonzero(flagged[part] | (odds.max(axis=0) >= CLEAR))):
+            explainer = Explainer(model, schema, table.iloc[rows], top)
+            for k, (row, label) in enumerate(zip(rows, table.index[rows], strict=True)):
+                found = explainer.lines(k, flagged[row], top)
+                lines += [(label, *finding.line, share) for _, finding, share in found]
+    types = {"formula": "str"} | dict.fromkeys(["value", "low", "high", "weight"], float)
+    return pd.DataFrame(lines, columns=["row", *types]).astype(types)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ocgp.formulas.scoring.columns import Categories, Column, Numbers
 from ocgp.formulas.scoring.tree import Split, Tree
+from ocgp.tables.spelling import SYMBOLS
 
 MAX_WORD = 48
 
@@ -38,6 +39,12 @@ def value_text(column: Column, cell: float) -> str:
     return repr(float(f"{rounded or cell:.{15 if abs(cell) < 1e15 else 6}g}") + 0.0)
 
 
+def with_unit(number: str, unit: str) -> str:
+    if unit and unit in SYMBOLS:
+        return f"-{unit}{number[1:]}" if number.startswith("-") else unit + number
+    return number + unit if unit in ("", "%") else f"{number} {unit}"
+
+
 def range_text(column: Column, low: float, high: float) -> str:
     return " to ".join(dict.fromkeys([value_text(column, low), value_text(column, high)]))
 
@@ -45,6 +52,15 @@ def range_text(column: Column, low: float, high: float) -> str:
 def gap_text(column: Column) -> str:
     codes = column.codes if isinstance(column, Numbers) else []
     return joined(["missing", *(value_text(column, code) for code in codes)], "or")
+
+
+def gap_codes(columns: Sequence[Column]) -> dict[str, str]:
+    """The numbers that stand for gaps, in each column that has some."""
+    return {
+        column.name: "holds " + joined((value_text(column, code) for code in column.codes), "and")
+        for column in columns
+        if isinstance(column, Numbers) and column.codes
+    }
 
 
 def classes_text(column: Column, classes: Sequence[int]) -> str:

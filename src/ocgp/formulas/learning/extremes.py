@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 
 import numpy as np
+import pandas as pd
 
 from ocgp.base import MAX_MAGNITUDE
+from ocgp.tables.text import clean_text
 
 MAX_EXTREME_SHARE = 0.04  # at each end of a column
 MIN_CODE_SHARE, MAX_CODE_SHARE, MIN_CODE_ROWS, MAX_CODES = 0.005, 0.45, 3, 3
@@ -52,9 +54,17 @@ def are_far(cells: np.ndarray) -> np.ndarray:
     return (cells < low) | (cells > high)
 
 
-def of_their_kind(cells: np.ndarray, categories: Iterable[np.ndarray]) -> np.ndarray:
+def groups(values: pd.DataFrame) -> list[np.ndarray]:
+    """For each column of categories, a number for each row's."""
+    text = values.select_dtypes(exclude="float")
+    return [pd.factorize(clean_text(column))[0] + 1 for _, column in text.items()]
+
+
+def of_their_kind(
+    cells: np.ndarray, far: np.ndarray, categories: Iterable[np.ndarray]
+) -> np.ndarray:
     """The far cells that are no mistakes: most of a category lies there."""
-    far, found = are_far(cells) & np.isfinite(cells), np.zeros(len(cells), bool)
+    far, found = far & np.isfinite(cells), np.zeros(len(cells), bool)
     for groups in categories if far.any() else ():
         n_far = np.bincount(groups, far)
         is_kind = (n_far >= MIN_KIND_ROWS) & (n_far >= KIND_SHARE * np.bincount(groups))

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ocgp.formulas.intake import NUMBER, categories
+from ocgp.base import MAX_MAGNITUDE
 from ocgp.formulas.learning import extremes
-from ocgp.formulas.scoring.columns import parse_numbers
+from ocgp.formulas.scoring.calibration import BLATANT, ROUNDING
 from ocgp.formulas.scoring.model import Model
 
 N_FOLDS = 5
@@ -20,15 +20,16 @@ class Fold(NamedTuple):
     model: Model  # It saw none of them.
 
 
-def blatant_rows(table: pd.DataFrame, kinds: dict[str, str]) -> np.ndarray:
+def blatant_rows(values: pd.DataFrame) -> np.ndarray:
     """Those with a word among numbers, or a number far from all others in its column.
 
     They would hide each other from the models, and use up the false alarms.
     """
-    found, groups = np.zeros(len(table), bool), categories(table, kinds)
-    for name in (name for name, kind in kinds.items() if kind == NUMBER):
-        cells = parse_numbers(table[name])
-        found |= extremes.are_far(cells) & ~extremes.of_their_kind(cells, groups)
+    found, groups = np.zeros(len(values), bool), extremes.groups(values)
+    for _, column in values.select_dtypes("float").items():
+        if (np.abs(cells := column.to_numpy()) <= MAX_MAGNITUDE).any():
+            far = extremes.are_far(cells)
+            found |= far & ~extremes.of_their_kind(cells, far, groups)
     return found & (found.mean() <= MAX_BLATANT)
 
 
@@ -45,8 +46,11 @@ def fit_folds(
     ]
 
 
-def p_values(scores: np.ndarray, is_reference: np.ndarray, rounding: float) -> np.ndarray:
-    """Each score's rank among those of the other reference rows."""
-    reference = np.sort(scores[is_reference]) - rounding
-    below = np.searchsorted(reference, scores, "right") - is_reference
-    return (1 + below) / (1 + len(reference) - is_reference)
+def flags(scores: np.ndarray, blatant: np.ndarray, rate: float) -> tuple[np.ndarray, np.ndarray]:
+    """Each score's rank among the other rows that are not blatant, and the rows to flag."""
+    reference = np.sort(scores[~blatant]) - ROUNDING
+    below = np.searchsorted(reference, scores, "right") - ~blatant
+    p = (1 + below) / (1 + len(reference) - ~blatant)
+    if rate < p.min():  # No row could be flagged by its rank.
+        return p, blatant | (scores < np.quantile(scores, 0.1) - BLATANT)
+    return p, p <= rate

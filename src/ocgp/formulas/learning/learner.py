@@ -1,21 +1,22 @@
 """Learn a model: choose which rules to look for and from which columns, and place the centres."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
 from ocgp import storage
-from ocgp.formulas.intake import learn_columns
+from ocgp.formulas.learning.columns import learn_columns
 from ocgp.formulas.learning.search import find_formula
 from ocgp.formulas.scoring.columns import Column, Numbers
 from ocgp.formulas.scoring.density import Density
 from ocgp.formulas.scoring.model import Model
 from ocgp.formulas.scoring.rules import ClassRule, RangeRule, Rule
 from ocgp.formulas.scoring.tree import Grower, Plan
+from ocgp.formulas.threads import Threads
 
 MAX_ROWS, MAX_CELLS = 16_000, 4_000_000
 MAX_TARGETS, MAX_INPUTS, MAX_COLUMNS = 128, 32, 2048
@@ -88,15 +89,15 @@ class Learner:
     n_rounds: int
     n_conditions: int
     rng: np.random.Generator
-    map: Callable[..., Iterator[Any]]
+    threads: Threads
 
-    def model(self, table: pd.DataFrame, rows: np.ndarray, kinds: dict[str, str]) -> Model:
+    def model(self, values: pd.DataFrame, rows: np.ndarray) -> Model:
         """From the first of these rows, which are in random order."""
-        table = table.iloc[rows[: min(MAX_ROWS, max(500, MAX_CELLS // len(kinds)))]]
-        model = Model(learn_columns(table, kinds))
+        values = values.iloc[rows[: min(MAX_ROWS, max(500, MAX_CELLS // values.shape[1]))]]
+        model = Model(learn_columns(values))
         if not model.columns:
             raise ValueError("Too few cells are filled to learn from.")
-        cells = model.encode(table)
+        cells = model.encode(values)
         n_gaps = np.sort(np.isnan(cells).sum(axis=0))
         model = replace(model, most_gaps=int(n_gaps[-1 - len(n_gaps) // 200]))
         if self.n_centres:
@@ -131,7 +132,9 @@ class Learner:
                     found.append(RangeRule.learn(grower, leaves, place, formula, plan))
             return [rule for rule in found if rule.tree.splits or rule.formula]
 
-        rules = [rule for found in self.map(learn, tasks) for rule in found]
+        rules = [
+            rule for found in self.threads.map("Learning rules", learn, tasks) for rule in found
+        ]
         return within(max(ROOM - sum(n_bytes(column) for column in columns), ROOM // 10), rules)
 
 

@@ -13,7 +13,6 @@ from ocgp.formulas.scoring.columns import (
     BEYOND,
     CERTAIN,
     INDICATOR,
-    TRUTHS,
     Categories,
     Column,
     Numbers,
@@ -22,7 +21,7 @@ from ocgp.formulas.scoring.density import Density
 from ocgp.formulas.scoring.formula import Formula, sum_text, term_text
 from ocgp.formulas.scoring.model import BEND, MISFIT, ODDS, Model
 from ocgp.formulas.scoring.scaling import FAR
-from ocgp.tables.text import MISSING
+from ocgp.tables.spelling import MISSING, TRUTHS
 
 TITLE = "A fitted FormulaDetector. A higher score is more normal."
 IMPORTS = "from numpy import log, maximum, minimum, sin, sqrt, square\n"

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from ocgp.formulas.kernels.distances import nearest
+from ocgp.formulas.learning.columns import N_KNOTS
 from ocgp.formulas.learning.extremes import bulk
-from ocgp.formulas.scoring.columns import N_KNOTS, Numbers
+from ocgp.formulas.scoring.columns import Numbers
 from ocgp.formulas.scoring.density import Density, restore_centres
 from ocgp.formulas.scoring.formula import Formula
 from ocgp.formulas.scoring.model import Model
@@ -52,8 +53,6 @@ class Layer(NamedTuple):
 class LayeredModel(Model):
     layers: Sequence[Layer] = ()  # The first has one cluster: all rows.
     stored: dict[str, Any] = field(default_factory=dict)
-
-    version = 1
 
     def formulas(self) -> list[Formula]:
         return [each.formula for layer in self.layers for own in layer.formulas for each in own]

@@ -5,6 +5,8 @@ import warnings
 
 import numpy as np
 
+from ocgp.errors import option
+
 HELD_OUT_SHARE, MAX_HELD_OUT = 1 / 8, 2000
 ROUNDING = 1e-9  # Taken off held-out scores, so that rounding cannot turn a tie into an alarm.
 BLATANT = 1.0  # With too few held-out rows, an outlier must score this much below them all.
@@ -38,9 +40,9 @@ def threshold(sorted_scores: np.ndarray, rate: float, n_rows: int, n_needed: int
     if n_below:
         return float(sorted_scores[n_below - 1])
     warnings.warn(
-        f"{n_rows} rows are too few for false_alarm_rate={rate}, which needs "
+        f"{n_rows} rows are too few for {option('false_alarm_rate', rate)}, which needs "
         f"{n_needed}. No p-value can be under {1 / (len(sorted_scores) + 1):.2g}, "
-        "and predict will reject only blatant outliers, with no guarantee.",
-        stacklevel=3,
+        "and only blatant outliers will be flagged, with no guarantee.",
+        stacklevel=4,
     )
     return float(sorted_scores[0] - BLATANT)

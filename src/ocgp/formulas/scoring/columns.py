@@ -4,7 +4,7 @@ A cell is a number or a category's place. NaN is a gap. Infinity is a value that
 cannot hold: a word among numbers, or a category never seen.
 """
 
-import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,40 +12,19 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
-from ocgp.formulas.learning import extremes
-from ocgp.formulas.scoring.scaling import middle_and_scale, quantiles, scaled, shorten
+from ocgp.formulas.scoring.scaling import scaled
 from ocgp.storage import numbers, texts
-from ocgp.tables.text import MISSING, clean_text
+from ocgp.tables.spelling import TRUTHS, clean
 
-MAX_CATEGORIES, N_KNOTS = 200, 17
-# Numbers are classes too: all of a few; those that recur, if most do; or one with a large share.
-FEW_VALUES, RECURRING, MOST, COMMON = 12, 8, 0.7, 0.2
-MAX_VALUES = 64
-DIGITS = 4  # A column's decimals stop so many places below its scale.
+FEW_VALUES = 12  # So few are listed, and more are given as a range.
 MAX_INDICATORS, INDICATOR = 12, 0.7  # for distances; another category then lies about 1 away
-TRUTHS = {"true": "1", "false": "0"}
 
 # Odds against a cell; see `rules`.
 CERTAIN = 1e30
 NEW = 10  # for each training row, if a column has never had such a value
 RARE = 0.02  # the share of wrong cells that take any class, however rare
 BEYOND = 4  # one scale outside the column's range; it grows with the fourth power
-
-
-def parse_numbers(column: pd.Series) -> np.ndarray:
-    if column.dtype.kind in "biuf":
-        values = column.to_numpy(np.float64, na_value=np.nan)
-    else:
-        places, distinct = pd.factorize(column)
-        text = clean_text(pd.Series(distinct, dtype=object)).replace(TRUTHS)
-        is_gap = text.isna() | text.isin(MISSING)
-        is_number = pd.to_numeric(text, errors="coerce").notna()
-        found = np.where(is_gap, np.nan, np.inf)
-        found[is_number] = [float(number) for number in text[is_number]]  # pandas' own may round.
-        values = np.append(found, np.nan)[places]
-    return np.where(np.isinf(values), np.inf, values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +80,7 @@ class Column:
         return self.class_odds[classes] + self.base_odds[classes] * by_rules
 
     def encode(self, column: pd.Series) -> np.ndarray:
+        """From the values that the schema gives."""
         raise NotImplementedError
 
     def coordinates(self, cells: np.ndarray) -> list[np.ndarray]:
@@ -123,28 +103,23 @@ class Column:
 class Categories(Column):
     labels: Sequence[str]  # as the user wrote them, the commonest first
 
-    @classmethod
-    def learn(cls, name: str, column: pd.Series) -> Self:
-        spellings = column.dropna().astype("str").value_counts(sort=False)
-        found = pd.DataFrame({"label": spellings.index.str.strip(), "n": spellings.to_numpy()})
-        found = found.sort_values(["n", "label"], ascending=[False, True])
-        found = found.groupby(clean_text(found["label"])).agg({"label": "first", "n": "sum"})
-        found = found.sort_values("n", ascending=False, kind="stable")
-        counts = np.array([*found["n"], 0, len(column) - found["n"].sum()])
-        return cls(name, np.arange(len(found), dtype=np.float64), counts, list(found["label"]))
-
     @cached_property
     def places(self) -> dict[str, int]:
-        places = {text: k for k, text in enumerate(clean_text(pd.Series(self.labels)))}
+        places = {text: k for k, text in enumerate(map(clean, self.labels))}
         if set(places) <= set(TRUTHS):  # An array holds a flag as 1 or 0.
             places |= {TRUTHS[text]: k for text, k in places.items()}
+        # A number is the same with either decimal mark: 0,50 in a CSV file is 0.5 in Parquet.
+        for k, label in enumerate(self.labels):
+            if re.fullmatch(r"-?[0-9]+[.,][0-9]+", label):
+                point = label.replace(",", ".")
+                for text in (clean(point), clean(repr(float(point))), point.replace(".", ",")):
+                    places.setdefault(text, k)
         return places
 
     def encode(self, column: pd.Series) -> np.ndarray:
         places, distinct = pd.factorize(column)
-        text = clean_text(pd.Series(distinct))
-        found = text.map(self.places).astype(np.float64).fillna(np.inf).mask(text.isna())
-        return np.append(found, np.nan)[places]
+        found = [self.places.get(clean(text), np.inf) for text in distinct.tolist()]
+        return np.array([*found, np.nan])[places]
 
     @cached_property
     def indicated(self) -> np.ndarray:
@@ -179,35 +154,6 @@ class Numbers(Column):
     knots: np.ndarray  # evenly spaced quantiles, from the least value to the greatest
     codes: Sequence[float]  # numbers that stand for a gap
 
-    @classmethod
-    def learn(
-        cls, name: str, cells: np.ndarray, n_knots: int, n_values: int, sound: ArrayLike = ()
-    ) -> Self:
-        """The `sound` values belong to the column, however far they lie."""
-        ordered = np.sort(cells[np.isfinite(cells)])
-        codes = extremes.codes(ordered)
-        n_gaps = np.isnan(cells).sum() + np.isin(ordered, codes).sum()
-        ordered = ordered[~np.isin(ordered, codes)]
-        ordered = ordered[~extremes.are_far(ordered) | np.isin(ordered, sound)]
-        middle, scale = middle_and_scale(ordered)
-        values, counts = np.unique(ordered, return_counts=True)
-        decimals = decimals_of(values, scale)
-        step = float(np.median(np.diff(values))) if len(values) > 1 else scale
-        step = max(min(step, 2 * scale), 10.0**-DIGITS * scale)
-        knots = rounded_inwards(quantiles(ordered, np.linspace(0, 1, n_knots)), decimals)
-        kept = class_values(counts, n_values)
-        return cls(
-            name,
-            values[kept],
-            np.array([*counts[kept], counts[~kept].sum(), n_gaps]),
-            middle,
-            scale,
-            shorten(step, step / 20),
-            decimals,
-            knots,
-            codes,
-        )
-
     @property
     def unit(self) -> float:
         """Of the last decimal."""
@@ -224,10 +170,8 @@ class Numbers(Column):
         return self.is_discrete and len(self.values) <= FEW_VALUES
 
     def encode(self, column: pd.Series) -> np.ndarray:
-        cells = parse_numbers(column)
-        for code in self.codes:
-            cells[cells == code] = np.nan
-        return cells
+        cells = np.asarray(column)
+        return np.where(np.isin(cells, self.codes), np.nan, cells) if self.codes else cells
 
     def classes(self, cells: np.ndarray) -> np.ndarray:
         """A number counts as one of the values if it is that value but for rounding."""
@@ -291,34 +235,6 @@ class Numbers(Column):
             raise ValueError("a column needs values, a range, a scale and a step")
         codes = numbers(state["codes"], -1).tolist()
         return cls(name, values, counts, middle, scale, step, int(decimals), knots, codes)
-
-
-def class_values(counts: np.ndarray, most: int) -> np.ndarray:
-    """Which of a column's numbers are classes, from how often each came."""
-    if len(counts) <= min(FEW_VALUES, counts.sum() / 4):
-        return counts > 0
-    too_few = np.sort(counts)[-most - 1] if len(counts) > most else 0
-    recurs = counts >= max(RECURRING, too_few + 1)
-    if counts[recurs].sum() > MOST * counts.sum():
-        return recurs
-    return counts >= max(COMMON * counts.sum(), FEW_VALUES)
-
-
-def rounded_inwards(knots: np.ndarray, decimals: int) -> np.ndarray:
-    """Rounding must not widen a range, or its ends would be values that the column never had."""
-    rounded, unit = np.round(knots, decimals), 10.0**-decimals
-    rounded += unit * (rounded < knots[0] - unit / 100) - unit * (rounded > knots[-1] + unit / 100)
-    return np.sort(np.round(rounded, decimals)) + 0.0
-
-
-def decimals_of(values: np.ndarray, scale: float) -> int:
-    """As many as the values were written with."""
-    most = max(DIGITS - math.ceil(math.log10(scale)), 0)
-    for decimals in range(max(most - 4 * DIGITS, 0), most):
-        error = np.abs(np.round(values, decimals) - values).max()
-        if error <= 10.0**-most / 2:
-            return decimals
-    return most
 
 
 def restore_counts(value: Any, *shape: int) -> np.ndarray:

@@ -41,7 +41,9 @@ class Model:
     density: Density | None = None
     most_gaps: int = 0  # in all but a few training rows
 
-    version = 2  # of the file format
+    @cached_property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
 
     @cached_property
     def units(self) -> np.ndarray:
@@ -65,13 +67,18 @@ class Model:
     def formulas(self) -> list[Formula]:
         return list(dict.fromkeys(rule.formula for rule in self.rules if rule.formula))
 
-    def encode(self, table: pd.DataFrame) -> np.ndarray:
+    def encode(self, values: pd.DataFrame) -> np.ndarray:
         """The cells, with a line for each column."""
-        return np.array([column.encode(table[column.name]) for column in self.columns])
+        return np.array([column.encode(values[column.name]) for column in self.columns])
 
     def unreadable(self, cells: np.ndarray) -> np.ndarray:
         """Which cells of number columns hold a word or infinity."""
         return np.isinf(cells) & np.array([[isinstance(c, Numbers)] for c in self.columns])
+
+    def without_words(self, cells: np.ndarray) -> np.ndarray:
+        """For calibration. Rows with a word among numbers would drag the threshold down."""
+        is_readable = ~self.unreadable(cells).any(axis=0)
+        return cells[:, is_readable] if is_readable.any() else cells
 
     def excess(self, cells: np.ndarray) -> np.ndarray:
         """How many scales each number lies outside its column's range."""

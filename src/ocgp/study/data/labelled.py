@@ -9,12 +9,13 @@ import pandas as pd
 
 from ocgp.errors import InputError
 from ocgp.study.data.labels import check_classes, find_targets, spelling
-from ocgp.tables.cells import Cells
-from ocgp.tables.columns import Column, serial_kind, written
+from ocgp.tables.cells import Cells, written
 from ocgp.tables.files import Source, naming, open_table
+from ocgp.tables.notes import refuse, review
 from ocgp.tables.numbers import own_gaps
 from ocgp.tables.options import Options, resolve
-from ocgp.tables.reader import check_size, column_notes, read_cells, read_columns, refuse
+from ocgp.tables.reader import as_frame, check_size, numbers_and_text, read_cells
+from ocgp.tables.schema import EMPTY, Schema
 from ocgp.tables.text import MISSING, clean_text, key, listing, quoted
 
 MAX_ROWS, MAX_FEATURES, MAX_ENCODED = 2_000_000, 2_000, 4_000
@@ -80,19 +81,27 @@ def read_table(spec: Spec) -> pd.DataFrame:
         cells = read_cells(file.source, [*file.features, file.label], MAX_ROWS)
         labels = cells.pop(file.label)
         is_target = file.targets(labels, spec["target"])
-        columns = read_columns(cells, file.options, file.categorical)
+        raw = as_frame(cells, file.options)
+        schema = Schema.learn(raw, file.options)
+        notes = [*file.source.notes(), *review(raw, schema, file.options).values()]
         cure = "Add it to `drop`, or to `categorical` if its values are categories."
-        refuse({name: f"{c.unfit}. {cure}" for name, c in columns.items() if c.unfit})
+        refuse(
+            {
+                name: f"{why}. {cure}"
+                for name, why in schema.left_out.items()
+                if not schema.columns[name].is_numeric and name not in file.categorical
+            }
+        )
+        columns = numbers_and_text(raw, schema)
         check_labelled(is_target, columns, written(labels).rename(file.label))
         features = {
-            name: column.values if column.values.dtype.kind == "f" else clean_text(column.values)
-            for name, column in columns.items()
-            if column.values.notna().any()
+            name: values if values.dtype.kind == "f" else clean_text(values)
+            for name, values in columns.items()
+            if values.notna().any()
         }
         check_width(features)
     table = pd.DataFrame({**features, file.label: is_target.fillna(False).astype(bool)}, copy=False)
-    notes = [*file.source.notes(), *column_notes(columns)]
-    notes += study_notes(columns, labels, is_target, file.options)
+    notes += study_notes(schema, labels, is_target, file.options)
     if empty := (np.flatnonzero(is_target.isna()) + 1).tolist():
         table = table[is_target.notna()].reset_index(drop=True)
     if unnamed := sorted(set(empty) - {place + 1 for place in file.source.ledger.blanks}):
@@ -106,6 +115,8 @@ def read_table(spec: Spec) -> pd.DataFrame:
         "notes": notes,
         "na_values": own_gaps(file.options),
         "categorical": literal,
+        "number_units": {name: c.unit for name, c in schema.columns.items() if c.unit},
+        "schema": schema.state(),
         "skipped_rows": empty,
         "units": file.source.unit_words(),
     }
@@ -118,12 +129,12 @@ def row_numbers(table: pd.DataFrame) -> np.ndarray:
     return np.setdiff1d(np.arange(1, len(table) + len(skipped) + 1), skipped)
 
 
-def check_labelled(is_target: pd.Series, columns: dict[str, Column], labels: pd.Series) -> None:
+def check_labelled(is_target: pd.Series, columns: dict[str, pd.Series], labels: pd.Series) -> None:
     """A row without a label must be empty."""
     rows = np.flatnonzero(is_target.isna())
     has_values = np.zeros(len(rows), bool)
     for column in columns.values():
-        has_values |= column.values.iloc[rows].notna().to_numpy()
+        has_values |= column.iloc[rows].notna().to_numpy()
     rows = rows[has_values]
     if len(rows):
         word = labels.iloc[rows[0]]
@@ -149,16 +160,16 @@ def check_width(features: dict[str, pd.Series]) -> None:
 
 
 def study_notes(
-    columns: dict[str, Column], labels: Cells, is_target: pd.Series, options: Options
+    schema: Schema, labels: Cells, is_target: pd.Series, options: Options
 ) -> Iterator[str]:
     others = written(labels)[~is_target.fillna(True)].value_counts()
     others = others.groupby(lambda label: spelling(key(label), options), sort=False).sum()
     if len(others) > 1:
         counted = ", ".join(f"{quoted(label)} ({n:,})" for label, n in others.head(10).items())
         yield f"The other class has {len(others)} labels: {counted}."
-    for name, (values, *_) in columns.items():
-        if values.isna().all():
+    for name, why in schema.left_out.items():
+        if schema.columns[name].kind == EMPTY:
             yield f"Column {quoted(name)} is empty, and is left out."
-        elif values.dtype.kind == "f" and (kind := serial_kind(values)):
+        elif schema.columns[name].is_numeric:
             cure = "It is used as a feature; add it to `drop` if it is none."
-            yield f"Column {quoted(name)} {kind}. {cure}"
+            yield f"Column {quoted(name)} {why}. {cure}"

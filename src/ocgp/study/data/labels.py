@@ -8,7 +8,7 @@ import pandas as pd
 import yaml
 
 from ocgp.errors import InputError
-from ocgp.tables.columns import gap_words
+from ocgp.tables.kinds import gap_words
 from ocgp.tables.numbers import own_gaps
 from ocgp.tables.options import Options
 from ocgp.tables.text import key, listing, quoted

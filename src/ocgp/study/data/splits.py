@@ -61,7 +61,7 @@ def make_split(
 ) -> tuple[Split, Encoding]:
     features, is_target = table.iloc[:, :-1], table.iloc[:, -1].to_numpy()
     train, _, test = split_rows(is_target, settings["split_seed"], number)
-    marks = (table.attrs.get(name, []) for name in ("na_values", "categorical"))
+    marks = (table.attrs.get(name, []) for name in ("na_values", "categorical", "number_units"))
     encoding = Encoding.learn(features.iloc[train], *marks)
     train_rows, test_rows = (encoding.apply(features.iloc[rows]) for rows in (train, test))
     split = Split(

@@ -9,8 +9,10 @@ import pandas as pd
 from ocgp.formulas.detector import FormulaDetector
 from ocgp.study.data.labelled import row_numbers
 from ocgp.study.data.splits import Split, split_rows
+from ocgp.tables.cells import FORMULA
 from ocgp.tables.layout import Layout
 from ocgp.tables.options import Options
+from ocgp.tables.schema import Schema
 
 SHOWN = 5
 
@@ -29,12 +31,15 @@ def fit_and_explain(
     features = features.astype(dict.fromkeys(table.attrs.get("categorical", []), "category"))
     train, _, test = split_rows(is_target.to_numpy(), split_seed, 0)
     normal = features.iloc[np.sort(train)]
-    model = FormulaDetector(random_state=0).fit(normal)
-    model.layout_ = asdict(Layout.learn(normal, Options.within(spec), table.attrs.get("units", [])))
+    schema = Schema.restore(table.attrs["schema"]) if "schema" in table.attrs else None
+    model = FormulaDetector(random_state=0).fit(normal, schema=schema)
+    values, units = normal[list(model.columns_)], table.attrs.get("units", [])
+    model.layout_ = asdict(Layout.learn(values, Options.within(spec), units))
 
     worst = features.iloc[test[np.argsort(model.score_samples(features.iloc[test]))[:SHOWN]]]
     explained = model.explain(worst, top=1).join(is_target.rename("is_target"), on="row")
     explained = explained.join(model.flag(worst)[["p_value", "column", "reason"]], on="row")
-    # The leading space keeps a spreadsheet from running text that starts with = or -.
-    texts = {name: " " + explained[name].astype("str") for name in ("formula", "column", "reason")}
-    return model, explained.assign(**texts)
+    for name in ("formula", "column", "reason"):
+        text = explained[name].astype("str")
+        explained[name] = text.mask(text.str.contains(FORMULA), " " + text)  # so it is not run
+    return model, explained
