@@ -102,6 +102,17 @@ def test_a_far_cell_that_has_only_a_colour_or_is_on_another_sheet_does_no_harm(p
     assert read_table(path).shape == (20, 3)
 
 
+def test_a_far_cell_in_an_ods(path, monkeypatch):
+    monkeypatch.undo()
+    path.write_bytes((ROOT / "tests/tables/errors.ods").read_bytes())
+    row = '<table:table-row table:number-rows-repeated="{}">{}</table:table-row>'
+    empty = '<table:table-cell table:number-columns-repeated="200"/>'
+    space = '<table:table-cell office:value-type="string" office:string-value=" "/>'
+    far = row.format(10**6, empty) + row.format(1, empty + space) + "</table:table>"
+    edit(path, b"</table:table>", far.encode())
+    assert len(rows(path)) == 4
+
+
 def test_a_workbook_under_another_name(path):
     with sales(path):
         pass

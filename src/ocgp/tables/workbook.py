@@ -31,9 +31,11 @@ from ocgp.tables.text import key, listing, quoted
 
 MAX_UNPACKED, BLOCK = 5_000_000_000, 2**24  # bytes
 MAX_AREA = 2**24  # cells, unless a tenth of them are filled; an .xls sheet has no more
-ERRORS_AS_TEXT = {
-    b' t="e"': b' t="str"',
-    b' office:string-value="" calcext:value-type="error"': b"",  # OpenDocument
+EDITS = {
+    rb' t="e"': b' t="str"',
+    # OpenDocument: an error, and a long run of empty rows, which is cut short.
+    rb' office:string-value="" calcext:value-type="error"': b"",
+    rb'repeated="\d{5,}"(?=>(<table:table-cell((?!value)[^>])*/>)+</)': b'repeated="99"',
 }
 CELL = re.compile(rb' r="([A-Z]+)(\d+)"[^>/]*>(?!</)')
 FORMULA = re.compile(  # the cell's column, its other attributes, and its result if it has one
@@ -89,11 +91,11 @@ def copy_with_errors(book: ZipFile, file: IO[bytes]) -> dict[str, Survey]:
                 xml = b""
                 while (block := old.read(BLOCK)) or xml:
                     xml += block
-                    end = (xml.rfind(b"row>") + 1 if block else 0) or len(xml)  # No cell is cut.
+                    end = (xml.rfind(b"row>") + 1 if block else 0) or len(xml)  # No row is cut.
                     rows, xml = xml[:end], xml[end:]
                     if name.endswith(".xml") and ("sheets/" in name or name == "content.xml"):
-                        for error, text in ERRORS_AS_TEXT.items():
-                            rows = rows.replace(error, text)
+                        for pattern, replacement in EDITS.items():
+                            rows = re.sub(pattern, replacement, rows)
                         survey.add(rows)
                     new.write(rows)
     if not {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= set(book.namelist()):

@@ -15,7 +15,7 @@ def may_pass(error: Exception) -> bool:
 
 
 def download(url: str, sha256: str | None, folder: Path) -> Path:
-    """Fetch a file into `folder`. It appears there only if it is whole and has the checksum given."""
+    """Fetch a file into `folder`. It appears only if it is whole and has the checksum given."""
     import pooch  # Slow to import, and most runs download nothing.
 
     name, pauses = url.rpartition("/")[2], list(PAUSES)
