@@ -15,11 +15,11 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     A symbolic link stays, and the file behind it is replaced. That file keeps its permissions.
     """
     path = Path(path)
-    if path.exists() and not path.is_file():  # A pipe or a device has nothing to keep whole.
-        yield path
-        return
     real = Path(os.path.realpath(path))
     try:
+        if path.exists() and not path.is_file():  # A pipe or a device has nothing to keep whole.
+            yield path
+            return
         with TemporaryDirectory(".partial", ".", real.parent) as folder:
             draft = Path(folder, path.name)
             yield draft

@@ -215,6 +215,9 @@ SALES = "shop,units,price,total\n" + "North End,2,1.5,3\nquay,4,2.5,10\n" * 15
         "\nFigures for May, June, July, and August are estimates\n",
         "Left out are returns, gifts, samples, thefts, and losses\n",
         "Total,90,,195\n,,,\nProvisional,,,\n",
+        ",,,\nExported,2024-03-01,,\n",
+        "Source: till,,,\n",
+        "\n" + "See the notes, and the annex\n" * 25,
         ",,,\n" + "A long note goes on,,,\n" * 14,
     ],
 )
@@ -232,6 +235,7 @@ def test_footnotes_are_no_rows(read, foot):
         (",,,\nThe Old Mill,4,2.5,10\n", 31),
         (",,,\nThe Old Mill,,,\nquay,4,2.5,10\n", 32),
         (",,,\n,4,,\n", 31),
+        ("The Old Mill,4,,\n", 31),
     ],
 )
 def test_last_rows_with_gaps_are_no_footnotes(read, foot, n_rows):

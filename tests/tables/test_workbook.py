@@ -74,8 +74,10 @@ def test_errors_in_other_formats(suffix):
     "result", [lambda _: 0, lambda _: "", lambda units: "" if units > 20 else 1.5]
 )
 def test_formulas_that_were_never_calculated_are_named(path, result):
-    with sales(path, result):
-        pass
+    with sales(path, result) as (book, _):  # A sheet with a chart is sheet1.xml too.
+        chart = book.add_chart({"type": "line"})
+        chart.add_series({"values": "=Sales!$B$3:$B$22"})
+        book.add_chartsheet().set_chart(chart)
     assert "Formulas in 'total' have no result" in read_table(path).attrs["notes"][0]
 
 

@@ -51,6 +51,10 @@ def is_numeral(cell: str) -> bool:
     return bool(NUMERAL.fullmatch(cell.strip()))
 
 
+def has_numeral(cells: list[str]) -> bool:
+    return any(map(is_numeral, cells[:SAMPLE_COLUMNS]))
+
+
 def is_word(cell: str) -> bool:
     return key(cell) not in ("", *MISSING) and not is_numeral(cell)
 
@@ -67,17 +71,17 @@ def filled(cells: list[str]) -> list[str]:
     return [cell for cell in cells if cell.strip()]
 
 
-def n_words(cell: str) -> int:
-    return len(re.findall(r"[^\s:*]+|[:*]", cell))
-
-
 class Head:
     """The first records of a file, and what the last of them show of the table's rows."""
 
     def __init__(self, found: Iterable[Record], sep: str = NO_SEPARATOR):
         self.sep = sep
         self.records = [record for record in found if filled(record.cells)]
-        last = [record.cells for record in self.records[-SAMPLE_ROWS:]]
+        cut = [record.cells for record in self.records]
+        end = max((i + 1 for i, cells in enumerate(cut) if has_numeral(cells)), default=0)
+        if end > max(len(cut), SAMPLE_ROWS) / 2:  # The words under the last number may be notes.
+            cut = cut[:end]
+        self.last = last = cut[-SAMPLE_ROWS:]
         widths = Counter(len(cells) for cells in reversed(last) if len(cells) > 1)
         self.width = widths.most_common(1)[0][0] if widths else 1
         self.rows = [cells for cells in last if len(cells) == self.width]
@@ -88,7 +92,7 @@ class Head:
             for i in self.used[:SAMPLE_COLUMNS]
             if sum(map(is_numeral, columns[i])) >= max(1, sum(map(is_word, columns[i])))
         ]
-        self.usually_filled = median_high([len(filled(r.cells)) for r in self.records] or [0])
+        self.usually_filled = median_high([len(filled(cells)) for cells in cut] or [0])
 
     @cached_property
     def values(self) -> dict[int, set[str]]:
@@ -193,10 +197,9 @@ class Head:
 
     def clarity(self) -> float:
         """The share of the lines that the separator cuts into cells with no other separator."""
-        last = self.records[-SAMPLE_ROWS:]
         cells = [cell for row in self.rows for cell in row[:SAMPLE_COLUMNS]]
         pure = [is_numeral(cell) or not set(cell) & set(SEPARATORS) for cell in cells]
-        return fmean(len(record.cells) > 1 for record in last) * (0.2 + fmean(pure))
+        return fmean(len(cells) > 1 for cells in self.last) * (0.2 + fmean(pure))
 
     def units(self, header: Record, gaps: Collection[str]) -> list[list[str]]:
         """Lines right under the header that have words where the rows have numbers."""

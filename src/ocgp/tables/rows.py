@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from ocgp.errors import InputError, option
-from ocgp.tables.header import ALIGNED, Head, Record, filled, is_prose, is_word, n_words, records
+from ocgp.tables.header import ALIGNED, Head, Record, filled, is_prose, is_word, records
 from ocgp.tables.text import key
 
 MAX_LINE = 50_000_000  # characters
@@ -173,10 +173,20 @@ def is_remark(cells: list[str], head: Head) -> bool:
 
 def is_footnote(cells: list[str], head: Head, is_apart: bool) -> bool:
     """Whether a line has three of the four signs of one. `is_apart`: no row is right above it."""
-    texts = filled(cells)
-    is_ragged = len(cells) != head.width or 2 * len(texts) <= head.usually_filled
-    if not (is_apart or is_ragged) or texts[0] in head.values[place := cells.index(texts[0])]:
+    n_filled = len(cells) - cells.count("")
+    is_ragged = len(cells) != head.width or 2 * n_filled <= head.usually_filled
+    if not (is_apart or is_ragged):
         return False
-    is_wordy = n_words(texts[0]) > max(map(n_words, head.values[place]), default=1)
-    lacks_numbers = not head.is_data(cells) if head.numeric else is_ragged
-    return is_apart + is_ragged + is_wordy + lacks_numbers >= 3
+    numbers = head.numerals(cells)
+    texts = [(c, head.values[i]) for i, c in enumerate(cells) if c.strip() and i not in numbers]
+    if not texts or texts[0][0] in texts[0][1]:
+        return False
+    lacks_numbers = not numbers or (is_apart and 2 * len(numbers) < len(head.numeric))
+    is_sentence = any(is_wordier(text, column) for text, column in texts)
+    return is_apart + is_ragged + is_sentence + (lacks_numbers if head.numeric else is_ragged) >= 3
+
+
+def is_wordier(text: str, column: set[str]) -> bool:
+    """It has more words than the column's cells, or a mark of a note that they lack."""
+    most_words = max((len(cell.split()) for cell in column), default=1)
+    return len(text.split()) > most_words or bool({*text} & {*":*"} - {*"".join(column)})

@@ -86,7 +86,7 @@ def copy_with_errors(book: ZipFile, file: IO[bytes]) -> dict[str, Survey]:
     surveys = {}
     with ZipFile(file, "w") as copy:
         for name in book.namelist():
-            survey = surveys[PurePosixPath(name).name] = Survey()
+            survey = surveys[PurePosixPath(name).parts[-2:]] = Survey()
             with book.open(name) as old, copy.open(name, "w", force_zip64=True) as new:
                 xml = b""
                 while (block := old.read(BLOCK)) or xml:
@@ -101,9 +101,9 @@ def copy_with_errors(book: ZipFile, file: IO[bytes]) -> dict[str, Survey]:
     if not {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= set(book.namelist()):
         return {}
     links = ElementTree.fromstring(book.read("xl/_rels/workbook.xml.rels"))
-    parts = {link.get("Id"): PurePosixPath(link.get("Target", "")).name for link in links}
+    parts = {link.get("Id"): PurePosixPath(link.get("Target", "")).parts[-2:] for link in links}
     return {
-        sheet.get("name", ""): surveys.get(parts.get(link, ""), Survey())
+        sheet.get("name", ""): surveys.get(parts.get(link, ()), Survey())
         for sheet in ElementTree.fromstring(book.read("xl/workbook.xml")).iterfind(".//{*}sheet")
         for attribute, link in sheet.items()
         if attribute.endswith("}id")
