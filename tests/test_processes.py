@@ -42,7 +42,7 @@ def test_the_same_seed_gives_the_same_model_in_any_process():
     two = python(
         FIT + "fit(4); ocgp.FormulaDetector(n_rounds=1).fit(X); " + show, OMP_NUM_THREADS="2"
     )
-    assert "Program(" in one and "RULES" in one and one == two
+    assert "Program(" in one and "MODEL" in one and one == two
 
 
 def test_an_edit_to_a_callee_in_another_file_is_compiled(copy):

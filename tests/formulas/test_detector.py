@@ -16,7 +16,7 @@ from ocgp.formulas.kernels.distances import nearest, sparseness
 from ocgp.formulas.kernels.term_search import search_terms
 from ocgp.formulas.kernels.terms import MAX_TOKENS, mutate_term, run_term
 from ocgp.formulas.learning import search
-from ocgp.formulas.scoring.density import Density
+from ocgp.formulas.learning.centres import including, learn_density
 from ocgp.formulas.scoring.formula import term_text, term_values
 from ocgp.formulas.scoring.scaling import Leaves
 from ocgp.formulas.scoring.tree import Split, Tree
@@ -180,8 +180,8 @@ def test_a_tie_with_the_threshold_is_no_alarm():
 def test_further_centres_make_no_row_sparser(seed, n_centres):
     rng = np.random.default_rng(seed)
     Z, more, fresh = rng.normal(size=(3, 20, 3))
-    before = Density.learn(Z, n_centres, rng)
-    after = before.including(more, n_centres)
+    before = learn_density(Z, n_centres, rng)
+    after = including(before, more, n_centres)
     assert len(after.centres) <= n_centres
     assert (after.sparseness(fresh) <= before.sparseness(fresh) + 1e-12).all()
     assert n_centres < 40 or (after.sparseness(more) < before.sparseness(more)).all()

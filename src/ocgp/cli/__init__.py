@@ -1,9 +1,11 @@
 """The `ocgp` command. Each command has a module of its name, imported only when it runs."""
 
+import gc
 import os
 import sys
 import traceback
 from importlib import import_module
+from types import ModuleType
 
 from ocgp.cli.arguments import as_typed, in_flags, parse
 from ocgp.cli.streams import say, silence
@@ -17,7 +19,7 @@ def main(argv: list[str] | None = None) -> None:
     arguments = parse(sys.argv[1:] if argv is None else argv)
     spelling = SPELLING.set(as_typed)
     try:
-        status = import_module(f"ocgp.cli.{arguments.command}").run(arguments)
+        status = command(arguments.command).run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # as in `ocgp rules model.json | head`
         silence(sys.stdout)
@@ -33,6 +35,16 @@ def main(argv: list[str] | None = None) -> None:
     finally:
         SPELLING.reset(spelling)
     sys.exit(status)
+
+
+def command(name: str) -> ModuleType:
+    """The libraries' objects stay to the end, so the garbage collector need not look at them."""
+    gc.disable()
+    try:
+        return import_module(f"ocgp.cli.{name}")
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def message(error: BaseException) -> str:

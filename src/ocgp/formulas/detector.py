@@ -20,7 +20,7 @@ from ocgp.formulas.explaining import drift
 from ocgp.formulas.explaining.reasons import explanation, flag_table, reasons
 from ocgp.formulas.explaining.rule_table import rule_table
 from ocgp.formulas.explaining.wording import gap_codes
-from ocgp.formulas.learning import folds
+from ocgp.formulas.learning import centres, folds
 from ocgp.formulas.learning.learner import Learner
 from ocgp.formulas.saving import formats
 from ocgp.formulas.saving.export import detector_source
@@ -113,7 +113,9 @@ class FormulaDetector(Detector):
             # A small table cannot spare the held-out rows. As centres they only raise scores, so
             # p-values stay valid.
             accepted = model.coordinates(cells[:, scores - ROUNDING > self.offset_])
-            self._model = replace(model, density=model.density.including(accepted, self.n_centres))
+            self._model = replace(
+                model, density=centres.including(model.density, accepted, self.n_centres)
+            )
         return self
 
     def fit_flag(self, X: ArrayLike, *, schema: Schema | None = None) -> pd.DataFrame:
@@ -220,7 +222,7 @@ class FormulaDetector(Detector):
         """Source text that needs only NumPy, and defines `score_samples(X)` and `predict(X)`."""
         check_is_fitted(self, "offset_")
         by_name = hasattr(self, "feature_names_in_")
-        return detector_source(self._model, self.offset_, self._names(), by_name)
+        return detector_source(self._model, self.schema_, self.offset_, self._names(), by_name)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as JSON, for `ocgp.load`."""

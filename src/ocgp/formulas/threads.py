@@ -1,5 +1,6 @@
 """Work in parts, on several threads and with a progress bar. The kernels release the GIL."""
 
+import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
@@ -22,5 +23,7 @@ class Threads(NamedTuple):
 
 
 def chunks(n_rows: int, n_columns: int) -> list[slice]:
-    step = max(MIN_CHUNK_ROWS, CHUNK_CELLS // max(n_columns, 16))
+    """Of equal size, so that threads finish together."""
+    most = max(MIN_CHUNK_ROWS, CHUNK_CELLS // max(n_columns, 16))
+    step = math.ceil(n_rows / math.ceil(n_rows / most)) if n_rows else 1
     return [slice(start, start + step) for start in range(0, n_rows, step)]

@@ -123,6 +123,7 @@ def review(
 
 def check_new_rows(table: pd.DataFrame, schema: Schema) -> None:
     """A few words are wrong cells. Where most numbers have other marks, the options are wrong."""
+    table = table[: kinds.SAMPLE]
     for name, values in schema.apply(table, schema.names(kinds.NUMBER)).items():
         if (is_word := np.isinf(values)).sum() > max(2, values.count() / 2):
             try:

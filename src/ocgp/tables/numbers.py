@@ -63,16 +63,18 @@ def read_numbers(column: pd.Series, marks: Marks = PLAIN, unit: str = "") -> np.
     if column.dtype.kind not in "biuf":
         if column.dtype == object and marks.decimal == ",":  # Python's floats have a point.
             column = column.map(lambda v: str(v).replace(".", ",") if type(v) is float else v)
-        column = pd.Series(from_text(pa.array(column.astype("str")), marks, unit), copy=False)
+        text = column if column.dtype == "str" else column.astype("str")
+        column = pd.Series(from_text(pa.array(text.array), marks, unit), copy=False)
     if marks.gaps:
         column = numbers_without(column, list(marks.gaps))
-    values = column.to_numpy(np.float64, na_value=np.nan)
+    values = np.asarray(column.astype(np.float64) if column.dtype != np.float64 else column)
     return np.where(values == -np.inf, np.inf, values) if np.isinf(values).any() else values
 
 
 def from_text(text: Cells, marks: Marks, unit: str) -> np.ndarray:
     """Arrow reads the bare numbers, for speed. `spelling.number` would give the same for them."""
-    text = pc.if_else(pc.equal(text, ""), None, text)
+    if pc.any(is_empty := pc.equal(text, "")).as_py():
+        text = pc.if_else(is_empty, None, text)
     pointed = text
     if marks.decimal == ",":
         pointed = pc.replace_substring(pc.replace_substring(text, ".", "?"), ",", ".")

@@ -64,6 +64,8 @@ class Schema:
             )
         if twice := [name for name in names if found[name][1:]]:
             raise InputError(f"The rows have more than one column called {listing(twice)}.")
+        if table.columns.tolist() == list(names):
+            return table
         return table.iloc[:, [found[name][0] for name in names]].set_axis(names, axis=1)
 
     def apply(self, table: pd.DataFrame, names: Sequence[str] | None = None) -> pd.DataFrame:
@@ -89,11 +91,10 @@ class Schema:
         return pd.Series(values, cells.index, copy=False)
 
     def text(self, cells: pd.Series) -> pd.Series:
-        text = written(cells)
-        if not self.marks:
+        text, gaps = written(cells), self.gap_words(cells.name)
+        if not gaps:
             return text
-        gaps = {*MISSING} - {*self.columns[cells.name].literal} | {*self.marks.gaps}
-        short = text[text.str.len() <= max(map(len, gaps), default=0) + 2].drop_duplicates()
+        short = text[text.str.len() <= max(map(len, gaps)) + 2].drop_duplicates()  # 2 for a ".0"
         return text.mask(text.isin(short[clean_text(short).isin(gaps)]))
 
     def dates(self, cells: pd.Series) -> pd.Series:
@@ -111,6 +112,10 @@ class Schema:
 
     def gaps(self, cells: pd.Series) -> pd.Series:
         return self.text(cells).isna()
+
+    def gap_words(self, name: str) -> list[str]:
+        usual = [word for word in MISSING if word not in self.columns[name].literal]
+        return [*usual, *self.marks.gaps] if self.marks else []
 
     def state(self) -> dict[str, Any]:
         columns = {

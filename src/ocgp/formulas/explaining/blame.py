@@ -23,28 +23,43 @@ class Suspects(NamedTuple):
     repairs: np.ndarray  # the best other value for it, or NaN
 
 
-def suspects(model: Model, cells: np.ndarray, n_suspects: int = N_SUSPECTS) -> Suspects:
+def suspects(
+    model: Model, cells: np.ndarray, n_suspects: int = N_SUSPECTS, least_odds: float = 0
+) -> Suspects:
+    """Repairs are tried only in rows where two cells have the `least_odds` against them."""
     n_suspects = min(max(n_suspects, N_SUSPECTS), len(cells))
     step = max(16, CELLS // (len(cells) * n_suspects * (N_USUAL + N_GUESSES)))
     starts = range(0, cells.shape[1], step)
-    parts = [rank(model, cells[:, start : start + step], n_suspects) for start in starts]
+    parts = [
+        rank(model, cells[:, start : start + step], n_suspects, least_odds) for start in starts
+    ]
     return Suspects(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 @np.errstate(all="ignore")
-def rank(model: Model, cells: np.ndarray, n_suspects: int) -> Suspects:
-    odds, is_out = model.judge(cells)[0].T, model.excess(cells).T > OUT
+def rank(model: Model, cells: np.ndarray, n_suspects: int, least_odds: float) -> Suspects:
+    leaves = model.leaves(cells)
+    before = np.array([model.judge_column(j, leaves)[0] for j in range(len(cells))])
+    odds, is_out = (
+        (np.isnan(cells) * model.emptiness(cells) + before).T,
+        model.excess(cells).T > OUT,
+    )
     columns = np.argsort(-odds * np.where(is_out, CERTAIN, 1), axis=1, kind="stable")[
         :, :n_suspects
     ]
     odds, tried = np.take_along_axis(odds, columns, 1), candidates(model, cells, columns)
+    tried[(odds >= least_odds).sum(axis=1) < 2 * (least_odds > 0)] = np.nan
     row, suspect, _ = where = np.nonzero(~np.isnan(tried))
-    repaired, at = cells[:, row], (columns[row, suspect], np.arange(len(row)))
+    repaired, at = cells.take(row, axis=1), (columns[row, suspect], np.arange(len(row)))
     repaired[at] = tried[where]
-    misfits = np.log(SETTLED + model.judge(repaired)[0])
+    after, leaves = before.take(row, axis=1), model.leaves(repaired)
+    for j, places in enumerate(model.depends):  # A repair leaves most columns' odds as they were.
+        if len(touched := np.flatnonzero(np.isin(at[0], places))):
+            after[j, touched] = model.judge_column(j, leaves.rows(touched))[0]
+    costs = np.log(SETTLED + (np.isnan(repaired) * model.emptiness(repaired) + after))
     whole, others = np.full((2, *tried.shape), np.inf)
-    whole[where] = misfits.sum(axis=0)
-    others[where] = whole[where] - misfits[at]
+    whole[where] = costs.sum(axis=0)
+    others[where] = whole[where] - costs[at]
 
     # The mean over the values tried, and not the best: a cell is suspect if any value would do.
     n_tried = np.maximum((~np.isnan(tried)).sum(axis=2), 1)

@@ -56,7 +56,7 @@ def move(column: Column, cells: np.ndarray) -> tuple[float, str]:
 
 def shift(column: Numbers, ordered: np.ndarray) -> tuple[float, str]:
     """Kolmogorov's distance at the knots, or the share outside the range."""
-    levels, slack = np.linspace(0, 1, len(column.knots)), column.unit
+    levels, slack = column.levels, column.unit
     below = np.searchsorted(ordered, column.knots - slack / 2) / len(ordered)
     up_to = np.searchsorted(ordered, column.knots + slack / 2, "right") / len(ordered)
     rarity = 1 / len(ordered) + 1 / column.counts[: column.gap].sum()

@@ -1,15 +1,16 @@
 """Ask a model's rules, columns and centres what they have against a cell."""
 
+import math
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from ocgp.base import symbol
 from ocgp.formulas.explaining.findings import Cell, Finding, Line, Where
 from ocgp.formulas.explaining.wording import conditions, names, value_text
+from ocgp.formulas.kernels.distances import find_distances
 from ocgp.formulas.scoring.columns import Numbers
 from ocgp.formulas.scoring.formula import Formula, leaf_text
 from ocgp.formulas.scoring.model import Model
@@ -47,10 +48,16 @@ class Evidence:
             cache(self.word),
         )
         self.points = cache(lambda: model.coordinates(cells))
-        self.emptiness = model.emptiness(cells)
+        self.classes = [c.classes(x).tolist() for c, x in zip(model.columns, cells, strict=True)]
+        self.emptiness, self.excess = model.emptiness(cells), model.excess(cells)
+
+    @cached_property
+    def centres_by_column(self) -> np.ndarray:
+        assert self.model.density
+        return self.model.density.centres.T.copy()
 
     def cell(self, row: int, j: int) -> Cell:
-        return Cell(self.model.columns[j], float(self.cells[j, row]))
+        return Cell(self.model.columns[j], float(self.cells[j, row]), self.classes[j][row])
 
     @np.errstate(all="ignore")
     def apply(self, rule: Rule) -> Applied:
@@ -73,12 +80,12 @@ class Evidence:
         """The plainest first. None stands for a source that has nothing to say."""
         cell = self.cell(row, j)
         column = cell.column
-        yield cell.unknown(written) if np.isinf(cell.value) else self.by_gaps(row, cell)
+        yield cell.unknown(written) if math.isinf(cell.value) else self.by_gaps(row, cell)
         rules = [rule for rule in self.model.rules_of[j] if self.applied(rule).odds[row] >= AGAINST]
         rules.sort(key=lambda rule: -self.applied(rule).odds[row])
         ranges = [rule for rule in rules if isinstance(rule, RangeRule)]
         yield from (self.by_formula(row, rule, rule.formula) for rule in ranges if rule.formula)
-        if isinstance(column, Numbers) and column.excess(np.array(cell.value)) > BEYOND:
+        if isinstance(column, Numbers) and self.excess[j, row] > BEYOND:
             yield cell.outside(column.knots[[0, -1]].tolist(), "its usual range is")
         # Of many numbers, a range says more than a list.
         is_many = isinstance(column, Numbers) and not column.is_few and len(column.values) > 2
@@ -89,11 +96,11 @@ class Evidence:
                 yield self.by_classes(row, rule, SELDOM)
         yield from (self.by_range(row, rule, is_weak=True) for rule in ranges)
         yield from (self.by_classes(row, r, UNUSUAL) for r in rules if isinstance(r, ClassRule))
-        if column.class_odds[cell.own_class()] + column.base_odds[cell.own_class()] >= 1 / SELDOM:
+        if column.class_odds[cell.own_class] + column.base_odds[cell.own_class] >= 1 / SELDOM:
             yield cell.seldom(column.counts)
 
     def by_gaps(self, row: int, cell: Cell) -> Finding | None:
-        if not np.isnan(cell.value):
+        if not math.isnan(cell.value):
             return None
         n_gaps, most = np.isnan(self.cells[:, row]).sum(), self.model.most_gaps
         if self.emptiness[row] >= AGAINST and n_gaps > 1:
@@ -121,7 +128,7 @@ class Evidence:
             value_text(column, expected),
             f"but {text} gives {'about ' * bool(width > TIGHT)}{value_text(column, shown)}",
             Line(whole, *(formula.centre + np.array([cell - given, low, high]))),
-            sorted(formula.columns() - {rule.place}),
+            formula.inputs,
         )
 
     def by_range(self, row: int, rule: RangeRule, is_weak: bool) -> Finding | None:
@@ -145,7 +152,7 @@ class Evidence:
     def by_classes(self, row: int, rule: ClassRule, share: float) -> Finding | None:
         """Under the fewest conditions that leave the cell's class at most this share."""
         cell = self.cell(row, rule.place)
-        own = cell.own_class()
+        own = cell.own_class
         for node in rule.tree.path(self.applied(rule).nodes[row])[1:]:
             counts = rule.counts[node]
             if counts[own] <= share * counts.sum() and np.exp(rule.log_odds[node, own]) >= AGAINST:
@@ -156,20 +163,22 @@ class Evidence:
         """The column in which the row lies furthest from the mean of the nearest centres."""
         assert self.model.density
         point, centres, starts = self.points()[row], self.model.density.centres, self.model.starts
-        distances = cdist(point[None], centres, "sqeuclidean")[0]
+        find_distances(point, self.centres_by_column, distances := np.empty(len(centres)))
         k = min(NEIGHBOURS, 1 + len(centres) // 20)
-        similar = centres[distances <= np.partition(distances, k - 1)[k - 1]].T
-        away = np.add.reduceat(np.square(point - similar.mean(axis=1)), starts[:-1])
-        for j in np.argsort(-away, kind="stable").tolist():
-            cell, own = self.cell(row, j), similar[starts[j] : starts[j + 1]]
-            column = cell.column
-            values, [middle] = column.cells_at(own), column.cells_at(own.mean(axis=1)[:, None])
-            if isinstance(column, Numbers) and np.isfinite([cell.value, *values]).all():
-                ends = [shorten(end, column.scale / 100) for end in (values.min(), values.max())]
+        similar = centres.compress(distances <= np.partition(distances, k - 1)[k - 1], axis=0).T
+        mean = similar.sum(axis=1) / similar.shape[1]
+        away = np.add.reduceat(np.square(point - mean), starts[:-1])
+        for j in (-away).argsort(kind="stable").tolist():
+            cell, own = self.cell(row, j), slice(starts[j], starts[j + 1])
+            column, values = cell.column, cell.column.cells_at(similar[own]).tolist()
+            if isinstance(column, Numbers) and all(map(math.isfinite, [cell.value, *values])):
+                ends = [shorten(end, column.scale / 100) for end in (min(values), max(values))]
                 if found := cell.outside(ends, SIMILAR):
                     return j, found
-            if not np.isinf(cell.value) and not np.array_equal(middle, cell.value, equal_nan=True):
-                is_within = isinstance(column, Numbers) and np.isfinite([cell.value, middle]).all()
+            [middle] = column.cells_at(mean[own, None])
+            is_same = middle == cell.value or (math.isnan(middle) and math.isnan(cell.value))
+            if not math.isinf(cell.value) and not is_same:
+                is_within = isinstance(column, Numbers) and math.isfinite(cell.value + middle)
                 clause = UNCLEAR if is_within else f"but {SIMILAR} typically {{}}"
                 return j, cell.instead(middle, clause)
         return None

@@ -49,9 +49,7 @@ ANYWHERE = Where()
 class Cell(NamedTuple):
     column: Column
     value: float
-
-    def own_class(self) -> int:
-        return int(self.column.classes(np.array([self.value]))[0])
+    own_class: int
 
     def line(self, ends: Sequence[float] = (), where: Where = ANYWHERE) -> Line:
         """The number and the range that it misses, or else a test that should not have held."""
@@ -78,7 +76,7 @@ class Cell(NamedTuple):
 
     def seldom(self, counts: np.ndarray, where: Where = ANYWHERE) -> Finding:
         """That its class is rare among rows with these counts of each class."""
-        column, own, n_rows = self.column, self.own_class(), counts.sum()
+        column, own, n_rows = self.column, self.own_class, counts.sum()
         usual = commonest(counts, without=own)
         expected, share = classes_text(column, usual), counts[usual].sum() / n_rows
         if share < MAJORITY or (column.other in usual and len(column.values)):

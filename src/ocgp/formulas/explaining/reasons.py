@@ -30,13 +30,18 @@ class Reason(NamedTuple):
 class Explainer:
     """Finds the reasons for some rows, which are as the user gave them."""
 
-    def __init__(self, model: Model, schema: Schema, table: pd.DataFrame, top: int = 1) -> None:
+    def __init__(self, model: Model, schema: Schema, table: pd.DataFrame, top: int = 0) -> None:
         table = schema.select(table, model.names)
         values = schema.apply(table, model.names)
         self.model, self.schema, self.cells = model, schema, (cells := model.encode(values))
         self.written = [column.to_numpy(object) for _, column in table.items()]
         self.values = [column.to_numpy(object) for _, column in values.items()]
-        self.evidence, self.suspects = Evidence(model, cells), suspects(model, cells, top)
+        # `flag` gives one reason, so a lone suspect needs no ranking. `explain` gives shares too.
+        least_odds = FAINT if model.density and not top else 0
+        self.evidence, self.suspects = (
+            Evidence(model, cells),
+            suspects(model, cells, top, least_odds),
+        )
 
     def reasons(self, row: int, least_odds: float) -> Iterator[Reason]:
         """Against each suspect cell of which something can be said, the likeliest first."""

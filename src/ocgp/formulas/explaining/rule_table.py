@@ -42,7 +42,7 @@ def of_formula(model: Model, rule: RangeRule) -> Statement:
         text += f"off by at most {short(reach)}"
     else:
         text = f"{symbol(column.name)} = {formula.prediction_text(leaf)} ± {short(reach)}"
-    low, high = np.interp([0.01, 0.99], np.linspace(0, 1, len(column.knots)), column.knots)
+    low, high = np.interp([0.01, 0.99], column.levels, column.knots)
     narrowing = min(high - low, WIDTH * column.scale) / (bands.high[0] - bands.low[0])
     worth = bands.rows[0] / column.counts.sum() * math.log(narrowing + 1e-9)
     held = bands.held[0] / bands.rows[0]

@@ -1,5 +1,6 @@
 """Values, ranges and conditions, in the user's names and units."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -28,7 +29,7 @@ def names(columns: Sequence[Column], places: Iterable[int], last: str = "and") -
 
 
 def value_text(column: Column, cell: float) -> str:
-    if np.isnan(cell):
+    if math.isnan(cell):
         return "missing"
     if isinstance(column, Categories):
         return clipped(column.labels[int(cell)])

@@ -45,6 +45,25 @@ def apply(function: int, values: ArrayLike) -> np.ndarray:
 log, exp, sin = partial(apply, LOG), partial(apply, EXP), partial(apply, SIN)
 
 
+@entry
+def interp_in_place(values: np.ndarray, xs: np.ndarray, ys: np.ndarray) -> None:
+    for i, x in enumerate(values):
+        j = -1
+        for k in range(len(xs)):  # Among so few, counting beats a search, which has to guess.
+            j += xs[k] <= x
+        if 0 <= j < len(xs) - 1 and x != xs[j]:
+            values[i] = (ys[j + 1] - ys[j]) / (xs[j + 1] - xs[j]) * (x - xs[j]) + ys[j]
+        elif not np.isnan(x):
+            values[i] = ys[max(j, 0)]
+
+
+def interp(values: ArrayLike, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
+    """As `np.interp`."""
+    out = np.array(values, np.float64, order="C")
+    interp_in_place(out.reshape(-1), xs, ys)
+    return out
+
+
 def least_squares(gram: np.ndarray) -> np.ndarray:
     """The weights of the other variables that best give the first, from all their dot products.
 

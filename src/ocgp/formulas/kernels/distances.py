@@ -10,25 +10,35 @@ from ocgp.formulas.kernels.arithmetic import dot
 
 
 @kernel
-def squared_distances(row: np.ndarray, columns: np.ndarray, out: np.ndarray) -> int:
-    """Fill `out` from centres that are stored by column. Return the nearest one."""
+def squared_distances(row: np.ndarray, columns: np.ndarray, out: np.ndarray) -> float:
+    """Fill `out` from centres that are stored by column. Return the least."""
     for c in range(len(out)):
         out[c] = 0.0
-    for j in range(len(row)):
+    whole = len(row) // 4 * 4
+    for j in range(0, whole, 4):  # Four columns in a pass, added in the same order as one by one.
+        p, q, r, s = row[j], row[j + 1], row[j + 2], row[j + 3]
+        P, Q, R, S = columns[j], columns[j + 1], columns[j + 2], columns[j + 3]
+        for c in range(len(out)):
+            out[c] = out[c] + (p - P[c]) ** 2 + (q - Q[c]) ** 2 + (r - R[c]) ** 2 + (s - S[c]) ** 2
+    for j in range(whole, len(row)):
         value, column = row[j], columns[j]
         for c in range(len(out)):
             out[c] += (value - column[c]) ** 2
-    nearest, least = 0, out[0]
-    for c in range(len(out)):
-        if out[c] < least:
-            nearest, least = c, out[c]
-    return nearest
+    # Floats from 0 up are in the order of their bits, and integers the compiler can vectorise.
+    bits = out.view(np.int64)
+    least = bits[0]
+    for c in range(len(bits)):
+        least = min(least, bits[c])
+    return np.int64(least).view(np.float64)
 
 
 @entry
 def find_nearest(Z: np.ndarray, columns: np.ndarray, scratch: np.ndarray, out: np.ndarray) -> None:
     for i in range(len(Z)):
-        out[i] = squared_distances(Z[i], columns, scratch)
+        least, c = squared_distances(Z[i], columns, scratch), 0
+        while scratch[c] > least:
+            c += 1
+        out[i] = c
 
 
 @entry
@@ -43,13 +53,18 @@ def find_sparseness(
 ) -> None:
     floor = bandwidth * Z.shape[1]
     for i in range(len(Z)):
-        least = floor + scratch[squared_distances(Z[i], columns, scratch)]
+        least = floor + squared_distances(Z[i], columns, scratch)
         for c in range(len(scratch)):  # Relative to the nearest centre, so nothing overflows.
             scratch[c] = least / (floor + scratch[c])
         for _ in range(squarings):
             for c in range(len(scratch)):
                 scratch[c] = max(scratch[c] * scratch[c], 1e-100)  # Denormals are slow.
         out[i] = (np.log(least / Z.shape[1]) - np.log(dot(scratch, counts)) / 2**squarings) / 2
+
+
+@entry
+def find_distances(row: np.ndarray, columns: np.ndarray, out: np.ndarray) -> None:
+    squared_distances(row, columns, out)
 
 
 def nearest(Z: np.ndarray, centres: np.ndarray) -> np.ndarray:

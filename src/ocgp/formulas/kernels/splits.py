@@ -159,23 +159,44 @@ def best_split(
 
 
 @entry
-def descend(
+def find_nodes(
     cells: np.ndarray,
     columns: np.ndarray,
     cuts: np.ndarray,
     sides: np.ndarray,
     children: np.ndarray,
+    order: np.ndarray,
+    spare: np.ndarray,
+    ends: np.ndarray,
     out: np.ndarray,
 ) -> None:
+    """Node by node, each with its stretch of `order`. Row by row, every step would be a guess."""
+    for node in range(len(children)):
+        child, line, cut, own = children[node], cells[columns[node]], cuts[node], sides[node]
+        if not child:
+            continue
+        rows, n_left, n_right = order[ends[node, 0] : ends[node, 1]], np.uint64(0), np.uint64(0)
+        for row in rows:
+            value = line[row]
+            side = own[1 + (value > cut)] if not np.isnan(cut) else STAY
+            if not np.isfinite(value):
+                side = own[0] if np.isnan(value) else STAY
+            elif np.isnan(cut):
+                side = own[1 + int(value)]
+            out[row] = node if side == STAY else child + side - LEFT
+            rows[n_left], spare[n_right] = row, row
+            n_left += np.uint64(side == LEFT)
+            n_right += np.uint64(side == RIGHT)
+        for k in range(n_right):
+            rows[n_left + np.uint64(k)] = spare[k]
+        ends[child, 0] = ends[node, 0]
+        ends[child, 1] = ends[child + 1, 0] = ends[node, 0] + np.int64(n_left)
+        ends[child + 1, 1] = ends[child, 1] + np.int64(n_right)
+
+
+def descend(cells: np.ndarray, *tree: np.ndarray) -> np.ndarray:
     """The last node that each row reaches. See `Tree` for the arrays."""
-    for row in range(len(out)):
-        node = 0
-        while children[node]:
-            value, cut = cells[columns[node], row], cuts[node]
-            if np.isinf(value):
-                break
-            slot = 0 if np.isnan(value) else 1 + (int(value) if np.isnan(cut) else value > cut)
-            if sides[node, slot] == STAY:
-                break
-            node = children[node] + sides[node, slot] - LEFT
-        out[row] = node
+    order, ends = np.arange(cells.shape[1], dtype=np.uint32), np.zeros((len(tree[0]), 2), np.int64)
+    out, ends[0, 1] = np.zeros(len(order), np.int64), len(order)
+    find_nodes(cells, *tree, order, np.empty_like(order), ends, out)  # type: ignore[call-arg]
+    return out

@@ -9,13 +9,14 @@ import pandas as pd
 from scipy.stats import rankdata
 
 from ocgp import storage
+from ocgp.formulas.learning.centres import learn_density
 from ocgp.formulas.learning.columns import learn_columns
+from ocgp.formulas.learning.rules import learn_classes, learn_range
 from ocgp.formulas.learning.search import find_formula
+from ocgp.formulas.learning.trees import Grower, Plan
 from ocgp.formulas.scoring.columns import Column, Numbers
-from ocgp.formulas.scoring.density import Density
 from ocgp.formulas.scoring.model import Model
-from ocgp.formulas.scoring.rules import ClassRule, RangeRule, Rule
-from ocgp.formulas.scoring.tree import Grower, Plan
+from ocgp.formulas.scoring.rules import Rule
 from ocgp.formulas.threads import Threads
 
 MAX_ROWS, MAX_CELLS = 16_000, 4_000_000
@@ -101,7 +102,7 @@ class Learner:
         n_gaps = np.sort(np.isnan(cells).sum(axis=0))
         model = replace(model, most_gaps=int(n_gaps[-1 - len(n_gaps) // 200]))
         if self.n_centres:
-            density = Density.learn(model.coordinates(cells), self.n_centres, self.rng)
+            density = learn_density(model.coordinates(cells), self.n_centres, self.rng)
             model = replace(model, density=density)
         return replace(model, rules=self.rules(model, cells))
 
@@ -125,11 +126,11 @@ class Learner:
             for chooses in choosers:
                 plan = Plan(inputs, self.n_conditions, chooses, view)
                 if np.count_nonzero(column.counts) > 1:
-                    found.append(ClassRule.learn(grower, place, plan))
+                    found.append(learn_classes(grower, place, plan))
                 if is_quantity(column):
-                    found.append(RangeRule.learn(grower, leaves, place, None, plan))
+                    found.append(learn_range(grower, leaves, place, None, plan))
                 if formula:
-                    found.append(RangeRule.learn(grower, leaves, place, formula, plan))
+                    found.append(learn_range(grower, leaves, place, formula, plan))
             return [rule for rule in found if rule.tree.splits or rule.formula]
 
         rules = [

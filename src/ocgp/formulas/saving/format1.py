@@ -25,7 +25,7 @@ from ocgp.storage import index, numbers
 
 MISFIT, BREACH = 0.8, 0.35  # weights in the score
 CAP = 100  # on one formula's miss; a value that is undefined counts as this
-NO_NUMBER = 100.0  # taken off the score of a row with a gap or a word
+INCOMPLETE = 100.0  # taken off the score of a row with a gap or a word
 FIELDS = ("middle", "scale", "density", "layers", "n_rows", "reach")
 
 
@@ -57,6 +57,7 @@ class LayeredModel(Model):
     def formulas(self) -> list[Formula]:
         return [each.formula for layer in self.layers for own in layer.formulas for each in own]
 
+    @property
     def breach_weight(self) -> float:
         """Bands from few rows deserve less trust."""
         return BREACH * self.stored["n_rows"] / (self.stored["n_rows"] + 50)
@@ -78,8 +79,8 @@ class LayeredModel(Model):
                     if layer is self.layers[0]:
                         breach = np.maximum(breach, np.fmin(miss / reach, CAP))
                 misfit[rows] += total / len(layer.formulas[cluster]) / len(self.layers)
-        total = self.density.sparseness(Z) + MISFIT * misfit + self.breach_weight() * np.log(breach)
-        return -total - NO_NUMBER * ~np.isfinite(cells).all(axis=0)
+        total = self.density.sparseness(Z) + MISFIT * misfit + self.breach_weight * np.log(breach)
+        return -total - INCOMPLETE * ~np.isfinite(cells).all(axis=0)
 
     def state(self) -> dict[str, Any]:
         return self.stored

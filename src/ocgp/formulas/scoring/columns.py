@@ -13,6 +13,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from ocgp.formulas.kernels.arithmetic import interp
 from ocgp.formulas.scoring.scaling import scaled
 from ocgp.storage import numbers, texts
 from ocgp.tables.spelling import TRUTHS, clean
@@ -74,10 +75,13 @@ class Column:
         total = leaving.sum() + shares[self.other]
         return np.where(self.counts > 0, [*np.maximum(total - leaving, 0), total, 1], 1)
 
-    def odds(self, cells: np.ndarray, by_rules: np.ndarray) -> np.ndarray:
-        """The odds against each cell: those of its rules, and those that need no other column."""
+    def odds_by_class(self, cells: np.ndarray, by_rules: np.ndarray) -> np.ndarray:
         classes = self.classes(cells)
         return self.class_odds[classes] + self.base_odds[classes] * by_rules
+
+    def odds(self, cells: np.ndarray, by_rules: np.ndarray) -> np.ndarray:
+        """The odds against each cell: those of its rules, and those that need no other column."""
+        return self.odds_by_class(cells, by_rules)
 
     def encode(self, column: pd.Series) -> np.ndarray:
         """From the values that the schema gives."""
@@ -159,6 +163,11 @@ class Numbers(Column):
         """Of the last decimal."""
         return 10.0**-self.decimals
 
+    @cached_property
+    def levels(self) -> np.ndarray:
+        """The share of values below each knot."""
+        return np.linspace(0, 1, len(self.knots))
+
     @property
     def is_discrete(self) -> bool:
         """Whether `values` are all that it has."""
@@ -189,24 +198,26 @@ class Numbers(Column):
         return np.fmax(np.abs(scaled(cells, np.clip(cells, *self.knots[[0, -1]]), self.scale)), 0)
 
     def odds(self, cells: np.ndarray, by_rules: np.ndarray) -> np.ndarray:
-        odds = super().odds(cells, by_rules) + BEYOND * np.square(np.square(self.excess(cells)))
+        odds = self.odds_by_class(cells, by_rules) + BEYOND * np.square(
+            np.square(self.excess(cells))
+        )
         return np.where(np.isinf(cells), CERTAIN, np.minimum(odds, CERTAIN))
 
     def usual(self, n: int) -> np.ndarray:
         if self.is_few:
             return super().usual(n)
         shares = (np.arange(n) + 0.5) / n
-        return self.feasible(np.interp(shares, np.linspace(0, 1, len(self.knots)), self.knots))
+        return self.feasible(interp(shares, self.levels, self.knots))
 
     def share_below(self, cells: np.ndarray) -> np.ndarray:
-        return np.interp(cells, self.knots, np.linspace(0, 1, len(self.knots)))
+        return interp(cells, self.knots, self.levels)
 
     def feasible(self, wanted: np.ndarray) -> np.ndarray:
         """The nearest values that the column can have."""
-        wanted = np.clip(wanted, self.knots[0], self.knots[-1])
+        wanted = np.minimum(np.maximum(wanted, self.knots[0]), self.knots[-1])
         if self.is_discrete:
             return self.values[self.nearest(wanted)]
-        return np.round(wanted, self.decimals) + 0.0
+        return wanted.round(self.decimals) + 0.0
 
     def coordinates(self, cells: np.ndarray) -> list[np.ndarray]:
         is_known = np.isfinite(cells)
@@ -214,8 +225,8 @@ class Numbers(Column):
         return [z, INDICATOR * ~is_known] if self.counts[self.gap] else [z]
 
     def cells_at(self, coordinates: np.ndarray) -> np.ndarray:
-        is_gap = coordinates[1:].sum(axis=0) > INDICATOR / 2
-        return np.where(is_gap, np.nan, self.feasible(self.middle + self.scale * coordinates[0]))
+        cells = self.feasible(self.middle + self.scale * coordinates[0])
+        return np.where(coordinates[1] > INDICATOR / 2, np.nan, cells) if self.counts[-1] else cells
 
     def state(self) -> dict[str, Any]:
         return {

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -104,6 +105,10 @@ class Formula:
     def columns(self) -> frozenset[int]:
         return frozenset(token // 2 for term in self.terms for token in term if token >= 0)
 
+    @cached_property
+    def inputs(self) -> list[int]:
+        return sorted(self.columns() - {self.column})
+
     def values(self, leaves: Leaves, first: int = 0) -> np.ndarray:
         """The sum, from term `first` on."""
         total = np.zeros(leaves.cells.shape[1])
@@ -116,13 +121,14 @@ class Formula:
         j = self.column
         if not self.is_square:
             return self.centre - self.values(leaves, first=1)
-        slope, first = self.slope(), 2 if self.slope() else 1
+        slope, first = self.slope, 2 if self.slope else 1
         middle, scale = leaves.middles[j], leaves.scales[j]
         vertex = -slope * scale / 2
         radius = self.centre - self.values(leaves, first) - slope * middle + vertex * vertex
         side = np.where(leaves.of(2 * j + 1) < vertex, -1, 1)
         return middle + scale * (vertex + side * np.sqrt(np.maximum(radius, 0)))
 
+    @property
     def slope(self) -> float:
         """The weight of the column itself, beside its square."""
         return self.weights[1] if self.terms[1:2] == ((2 * self.column,),) else 0.0

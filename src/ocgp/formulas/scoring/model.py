@@ -12,7 +12,7 @@ from ocgp.formulas.kernels.arithmetic import exp, log
 from ocgp.formulas.scoring.columns import CERTAIN, Column, Numbers, restore_column
 from ocgp.formulas.scoring.density import Density
 from ocgp.formulas.scoring.formula import Formula
-from ocgp.formulas.scoring.rules import Rule, restore_rule, say
+from ocgp.formulas.scoring.rules import Rule, restore_rule
 from ocgp.formulas.scoring.scaling import Leaves
 from ocgp.storage import index
 
@@ -60,6 +60,15 @@ class Model:
         return found
 
     @cached_property
+    def depends(self) -> list[list[int]]:
+        """For each column, those that its odds depend on."""
+        found = [{j} for j in range(len(self.columns))]
+        for rule in self.rules:
+            found[rule.place] |= {split.column for split in rule.tree.splits}
+            found[rule.place] |= set(rule.formula.inputs if rule.formula else ())
+        return [sorted(places) for places in found]
+
+    @cached_property
     def starts(self) -> np.ndarray:
         """Where each column's coordinates begin, and where the last end."""
         return np.cumsum([0, *(len(column.coordinates(np.zeros(1))) for column in self.columns)])
@@ -103,22 +112,29 @@ class Model:
         return self.columns[0].counts.sum() * np.square(np.square(share))
 
     @np.errstate(all="ignore")
-    def judge(self, cells: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
-        """The odds against each cell, and the misfit on each range rule.
+    def judge_column(self, j: int, leaves: Leaves) -> tuple[np.ndarray, list[np.ndarray]]:
+        """The odds against its cells, and the misfit of each of its range rules.
 
         A column's rules are joined by a geometric mean. Its two views are joined by a plain one,
         so that a twin that agrees cannot outvote a relation that does not.
         """
+        rules, by_view, misfits = self.rules_of[j], [], []
+        for view in sorted({rule.view for rule in rules}):
+            own = [rule for rule in rules if rule.view == view]
+            verdicts = [rule.judge(leaves) for rule in own]
+            weights = [(1 + rule.information) * (1 + rule.information) for rule in own]
+            by_view.append(exp(mean([v.log_odds for v in verdicts], weights)))
+            misfits += [v.misfit for v in verdicts if v.misfit is not None]
+        by_rules = np.minimum(sum(by_view) / len(by_view), CERTAIN) if rules else np.ones(1)
+        return self.columns[j].odds(leaves.cells[j], by_rules), misfits
+
+    def judge(self, cells: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
+        """The same for all columns, with the odds against a row of many gaps."""
         leaves, odds, misfits = self.leaves(cells), np.isnan(cells) * self.emptiness(cells), []
-        for j, (column, rules) in enumerate(zip(self.columns, self.rules_of, strict=True)):
-            by_view = []
-            for view in sorted({rule.view for rule in rules}):
-                own = [rule for rule in rules if rule.view == view]
-                verdicts = [rule.judge(leaves) for rule in own]
-                by_view.append(exp(mean([v.log_odds for v in verdicts], [*map(say, own)])))
-                misfits += [v.misfit for v in verdicts if v.misfit is not None]
-            by_rules = np.minimum(sum(by_view) / len(by_view), CERTAIN) if rules else np.ones(1)
-            odds[j] += column.odds(cells[j], by_rules)
+        for j in range(len(cells)):
+            own_odds, own_misfits = self.judge_column(j, leaves)
+            odds[j] += own_odds
+            misfits += own_misfits
         return odds, misfits
 
     def score(self, cells: np.ndarray) -> np.ndarray:

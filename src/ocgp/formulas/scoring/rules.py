@@ -15,17 +15,13 @@ import numpy as np
 from ocgp.formulas.kernels.arithmetic import log
 from ocgp.formulas.scoring.columns import CERTAIN, Column, Numbers, restore_counts
 from ocgp.formulas.scoring.formula import Formula
-from ocgp.formulas.scoring.scaling import FAR, Leaves, quantiles, shorten
-from ocgp.formulas.scoring.tree import Grower, Plan, Tree
+from ocgp.formulas.scoring.scaling import FAR, Leaves
+from ocgp.formulas.scoring.tree import Tree
 from ocgp.storage import index, numbers
 
-# A node leans on its parent as on so many rows of its own: for a spread; for classes.
-SPREAD_PRIOR, CLASS_PRIOR = 5, 4
+CLASS_PRIOR = 4  # A node leans on its parent as on so many rows of its own.
 DOUBT = 0.5  # Each node counts so many rows more, of any class: no rule is certain.
-ENDS = np.array([0.003, 0.5, 0.997])  # of a range, and its centre. Wrong rows must not widen it.
-DEVIATION = 1.25  # of a normal distribution, in mean misses; a spread is measured so
 LEAST_SPREAD = 0.002  # in scales
-BAND = 2.5  # A formula's band is at least so many spreads wide on each side.
 ANYWHERE = 0.02  # the share of wrong numbers that fall anywhere, not where the column's values do
 SLACK, CAP = 0.1, 100  # For misfit, z is in spreads plus so many scales, and stops at the cap.
 
@@ -69,7 +65,7 @@ def baseline(formula: Formula | None, leaves: Leaves) -> np.ndarray:
     if formula is None:
         return np.zeros(leaves.cells.shape[1])
     predicted = formula.predict(leaves)
-    usable = np.isfinite(leaves.cells[sorted(formula.columns() - {formula.column})]).all(axis=0)
+    usable = np.isfinite(leaves.cells[formula.inputs]).all(axis=0)
     return np.where(usable & np.isfinite(predicted), predicted, np.nan)
 
 
@@ -84,31 +80,6 @@ class RangeRule:
     bands: Bands
     view: int = 0
     tail: Tail = TAILS[1]
-
-    @classmethod
-    @np.errstate(all="ignore")
-    def learn(
-        cls, grower: Grower, leaves: Leaves, place: int, formula: Formula | None, plan: Plan
-    ) -> Self:
-        column = grower.columns[place]
-        assert isinstance(column, Numbers)
-        misses = leaves.cells[place] - baseline(formula, leaves)
-        rows = np.flatnonzero(np.isfinite(misses))
-        least = max(column.step / 3, LEAST_SPREAD * column.scale)
-        low, centre, high = quantiles(np.sort(misses[rows]), ENDS)
-        target = (np.clip(misses, low, high) - centre) / column.scale
-        variance = (least / column.scale) * (least / column.scale)
-        tree, members = grower.grow(target, rows, plan, least_variance=variance)
-        bands: list[Bands] = []
-        for node, own in enumerate(members):
-            parent = bands[tree.parent(node)] if node else None
-            bands.append(band(np.sort(misses[own]), parent, least, None if formula else column))
-        rule = cls(place, column, formula, tree, Bands(*np.array(bands).T), plan.view)
-
-        # The rows that made the bands flatter them, the more so the more nodes there are.
-        z = rule.deviations(misses[rows], tree.nodes(leaves.cells)[rows])
-        z *= 1 + 3 * tree.size / len(rows)
-        return replace(rule, tail=min(TAILS, key=lambda tail: tail.surprise(z).sum()))
 
     @cached_property
     def sides(self) -> np.ndarray:
@@ -159,28 +130,6 @@ class RangeRule:
         }
 
 
-def band(ordered: np.ndarray, parent: Bands | None, least: float, column: Numbers | None) -> Bands:
-    """One node's band: from sorted values of the column, or else from a formula's misses."""
-    low, centre, high = quantiles(ordered, ENDS).tolist()
-    spread = DEVIATION * np.abs(np.clip(ordered, low, high) - centre).mean()
-    if parent:
-        spread += (parent.spread - spread) * SPREAD_PRIOR / (len(ordered) + 1)
-    spread = max(spread, least)
-    tolerance = spread / 50
-    if column:
-        low, high, slack = (
-            round(low, column.decimals),
-            round(high, column.decimals),
-            column.unit / 2,
-        )
-    else:  # Misses have no natural ends.
-        low, slack = shorten(min(low, centre - BAND * spread), tolerance), 0.0
-        high = shorten(max(high, centre + BAND * spread), tolerance)
-    held = ((ordered >= low - slack) & (ordered <= high + slack)).sum()
-    centre, spread = shorten(centre, tolerance), shorten(spread, tolerance)
-    return Bands(*np.array([len(ordered), held, centre, spread, low, high]))
-
-
 @dataclass(frozen=True, eq=False)
 class ClassRule:
     """How often a column has each category, common number or gap, under conditions."""
@@ -192,15 +141,6 @@ class ClassRule:
     view: int
 
     formula = None
-
-    @classmethod
-    def learn(cls, grower: Grower, place: int, plan: Plan) -> Self:
-        column, cells = grower.columns[place], grower.cells[place]
-        classes, n_classes = column.classes(cells), len(column.counts)
-        rows = np.flatnonzero(~np.isinf(cells))
-        tree, members = grower.grow(classes, rows, plan, n_classes)
-        counts = np.array([np.bincount(classes[own], minlength=n_classes) for own in members])
-        return cls(place, column, tree, counts, plan.view)
 
     @cached_property
     def chances(self) -> np.ndarray:
@@ -245,11 +185,6 @@ class ClassRule:
 
 
 Rule = RangeRule | ClassRule
-
-
-def say(rule: Rule) -> float:
-    """Its weight among the rules of its column."""
-    return (1 + rule.information) * (1 + rule.information)
 
 
 def restore_rule(state: dict[str, Any], columns: Sequence[Column]) -> Rule:

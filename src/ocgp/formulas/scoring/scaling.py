@@ -68,4 +68,4 @@ class Leaves(NamedTuple):
         )
 
     def rows(self, places: np.ndarray) -> "Leaves":
-        return self._replace(cells=np.ascontiguousarray(self.cells[:, places]))
+        return self._replace(cells=self.cells.take(places, axis=1))
