@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ocgp.svm import WeightedOneClassSVM
     from ocgp.tables.reader import read_table
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "FormulaDetector",
     "OneClassGP",

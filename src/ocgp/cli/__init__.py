@@ -7,7 +7,7 @@ import traceback
 from importlib import import_module
 from types import ModuleType
 
-from ocgp.cli.arguments import as_typed, in_flags, parse
+from ocgp.cli.arguments import as_typed, parse
 from ocgp.cli.streams import say, silence
 from ocgp.errors import SPELLING, InputError
 
@@ -30,7 +30,7 @@ def main(argv: list[str] | None = None) -> None:
         raise
     except BaseException as error:  # A panic in a Rust library is no Exception.
         say("", sys.stdout, end="")
-        say(f"ocgp {arguments.command}: {in_flags(message(error))}", sys.stderr)
+        say(f"ocgp {arguments.command}: {message(error)}", sys.stderr)
         status = FAILED
     finally:
         SPELLING.reset(spelling)

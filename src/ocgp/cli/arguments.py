@@ -1,7 +1,6 @@
 """The commands' arguments and help. Nothing slow is imported here, so `--help` is quick."""
 
 import argparse
-import re
 from typing import Any
 
 from ocgp import __version__
@@ -90,12 +89,6 @@ def flag(option: str) -> str:
 def as_typed(name: str, value: str) -> str:
     """What stands on the command line for an option or a method of the Python API."""
     return f"{RENAMED.get(name) or flag(name)} {value}".strip()
-
-
-def in_flags(message: str) -> str:
-    """The reader names its options as a config has them. Here they are flags."""
-    pattern = rf"`({'|'.join(READING)})(?::( [^`]+))?`"
-    return re.sub(pattern, lambda found: flag(found[1]) + (found[2] or ""), message)
 
 
 def rate(text: str) -> float:

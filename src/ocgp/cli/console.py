@@ -12,7 +12,6 @@ from typing import Any
 from numba.core import event
 from tqdm import tqdm
 
-from ocgp.cli.arguments import in_flags
 from ocgp.cli.streams import say
 
 TICK = 0.5  # seconds
@@ -33,7 +32,7 @@ class Console(event.Listener):
         self.line = tqdm(desc=self.stage, bar_format="{elapsed} {desc}", leave=False, disable=None)
 
     def note(self, *notes: str) -> None:
-        for note in map(in_flags, notes):
+        for note in notes:
             if note not in self.notes:
                 self.notes.append(note)
                 with self.line.external_write_mode(sys.stderr):

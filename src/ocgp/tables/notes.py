@@ -122,14 +122,20 @@ def review(
 
 
 def check_new_rows(table: pd.DataFrame, schema: Schema) -> None:
-    """A few words are wrong cells. Where most numbers have other marks, the options are wrong."""
-    table = table[: kinds.SAMPLE]
+    """A few words are wrong cells. Where most cells are, the file has other marks or units."""
+    table, marks = table[: kinds.SAMPLE], schema.marks or PLAIN
     for name, values in schema.apply(table, schema.names(kinds.NUMBER)).items():
-        if (is_word := np.isinf(values)).sum() > max(2, values.count() / 2):
+        if len(words := table[name][np.isinf(values)]) > max(2, values.count() / 2):
             try:
-                check_marks(table[name][is_word], schema.marks or PLAIN)
+                check_marks(words, marks)
             except InputError as fault:
                 refuse({name: str(fault)})
+            if unit := kinds.usual_unit(kinds.sample(words), marks):
+                learnt = quoted(schema.columns[name].unit) if schema.columns[name].unit else "none"
+                cause = (
+                    f"has the unit {unit!r}, as in {example(words)}, but the model's had {learnt}."
+                )
+                refuse({name: f"{cause} Write it as in the model's file, or fit again."})
 
 
 def refuse(faults: dict[str, str]) -> None:

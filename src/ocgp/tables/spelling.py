@@ -14,6 +14,7 @@ SYMBOLS = "$€£¥₹₩₽₺₪฿"
 CURRENCY = rf"[a-z]{{0,2}}[{SYMBOLS}]|usd|eur|gbp|chf|jpy|cad|aud|inr|cny"
 UNIT = rf"(?:[^\W\d_]|[%‰°/{SYMBOLS}]){{1,12}}(?: [a-z]{{2,6}})?[23]?"
 EXPONENT = "(?:e[-+]?[0-9]+)?"
+AS_ASCII = {0xFEE0 + code: code for code in range(33, 127)} | {ord("−"): ord("-")}  # full-width
 SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
 CLOCK = r"(?:(-?\d+) days?,? \+?)?(-?)(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?"
 SPAN = r"(?=.)(?:pt?)?(?:(\d+) ?dt? ?)?()(?:(\d+) ?h ?)?(?:(\d+) ?m(?:in)? ?)?(?:(\d+) ?s)?"
@@ -40,7 +41,7 @@ def number_and_unit(
     found = re.fullmatch(
         rf"([-+(]?)\s?({CURRENCY})?\s?([-+(]?)({digits(decimal, other)})({EXPONENT})"
         rf"(\)?)\s?(?:({UNIT})\.?)?([-)]?)",
-        text.strip().strip("'").lower().replace("−", "-"),
+        text.strip().strip("'").translate(AS_ASCII).lower(),
     )
     if not found:
         return None

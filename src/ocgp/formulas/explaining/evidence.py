@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import cache, cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from ocgp.base import symbol
 from ocgp.formulas.explaining.findings import Cell, Finding, Line, Where
 from ocgp.formulas.explaining.wording import conditions, names, value_text
-from ocgp.formulas.kernels.distances import find_distances
+from ocgp.formulas.kernels.distances import neighbours
 from ocgp.formulas.scoring.columns import Numbers
 from ocgp.formulas.scoring.formula import Formula, leaf_text
 from ocgp.formulas.scoring.model import Model
@@ -47,14 +48,20 @@ class Evidence:
             cache(self.locate),
             cache(self.word),
         )
-        self.points = cache(lambda: model.coordinates(cells))
         self.classes = [c.classes(x).tolist() for c, x in zip(model.columns, cells, strict=True)]
         self.emptiness, self.excess = model.emptiness(cells), model.excess(cells)
 
     @cached_property
-    def centres_by_column(self) -> np.ndarray:
+    def similar(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each row: its columns, the furthest from the nearest centres first; and in each
+        column, the least, the mean and the greatest cell of those centres."""
         assert self.model.density
-        return self.model.density.centres.T.copy()
+        Z, centres = self.model.coordinates(self.cells), self.model.density.centres
+        found = neighbours(Z, centres, min(NEIGHBOURS, 1 + len(centres) // 20))
+        away = np.add.reduceat(np.square(Z - found[1]), self.model.starts[:-1], axis=1)
+        parts = zip(self.model.columns, pairwise(self.model.starts), strict=True)
+        cells = [[column.cells_at(each[:, a:b].T) for each in found] for column, (a, b) in parts]
+        return np.argsort(-away, axis=1, kind="stable"), np.array(cells).transpose(2, 0, 1)
 
     def cell(self, row: int, j: int) -> Cell:
         return Cell(self.model.columns[j], float(self.cells[j, row]), self.classes[j][row])
@@ -161,21 +168,14 @@ class Evidence:
 
     def by_distance(self, row: int) -> tuple[int, Finding] | None:
         """The column in which the row lies furthest from the mean of the nearest centres."""
-        assert self.model.density
-        point, centres, starts = self.points()[row], self.model.density.centres, self.model.starts
-        find_distances(point, self.centres_by_column, distances := np.empty(len(centres)))
-        k = min(NEIGHBOURS, 1 + len(centres) // 20)
-        similar = centres.compress(distances <= np.partition(distances, k - 1)[k - 1], axis=0).T
-        mean = similar.sum(axis=1) / similar.shape[1]
-        away = np.add.reduceat(np.square(point - mean), starts[:-1])
-        for j in (-away).argsort(kind="stable").tolist():
-            cell, own = self.cell(row, j), slice(starts[j], starts[j + 1])
-            column, values = cell.column, cell.column.cells_at(similar[own]).tolist()
-            if isinstance(column, Numbers) and all(map(math.isfinite, [cell.value, *values])):
-                ends = [shorten(end, column.scale / 100) for end in (min(values), max(values))]
+        order, similar = self.similar
+        for j in order[row].tolist():
+            cell, (low, middle, high) = self.cell(row, j), similar[row, j].tolist()
+            column = cell.column
+            if isinstance(column, Numbers) and math.isfinite(cell.value + low + high):
+                ends = [shorten(end, column.scale / 100) for end in (low, high)]
                 if found := cell.outside(ends, SIMILAR):
                     return j, found
-            [middle] = column.cells_at(mean[own, None])
             is_same = middle == cell.value or (math.isnan(middle) and math.isnan(cell.value))
             if not math.isinf(cell.value) and not is_same:
                 is_within = isinstance(column, Numbers) and math.isfinite(cell.value + middle)

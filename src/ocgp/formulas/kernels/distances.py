@@ -63,8 +63,36 @@ def find_sparseness(
 
 
 @entry
-def find_distances(row: np.ndarray, columns: np.ndarray, out: np.ndarray) -> None:
-    squared_distances(row, columns, out)
+def find_neighbours(
+    Z: np.ndarray, columns: np.ndarray, scratch: np.ndarray, least: np.ndarray, out: np.ndarray
+) -> None:
+    for i in range(len(Z)):
+        squared_distances(Z[i], columns, scratch)
+        for at in range(len(least)):
+            least[at] = np.inf
+        for distance in scratch:  # `least` stays sorted.
+            at = len(least) - 1
+            if distance < least[at]:
+                while at and least[at - 1] > distance:
+                    least[at], at = least[at - 1], at - 1
+                least[at] = distance
+        low, mean, high, n = out[0, i], out[1, i], out[2, i], 0
+        for c in range(len(scratch)):
+            if scratch[c] <= least[-1]:
+                n += 1
+                for j, z in enumerate(columns[:, c]):
+                    low[j], mean[j], high[j] = min(low[j], z), mean[j] + z, max(high[j], z)
+        for j in range(len(mean)):
+            mean[j] /= n
+
+
+def neighbours(Z: np.ndarray, centres: np.ndarray, k: int) -> np.ndarray:
+    """The least, mean and greatest coordinates of each row's k nearest centres, and those tied."""
+    out = np.zeros((3, *Z.shape))
+    out[0], out[2] = np.inf, -np.inf
+    scratch, least = np.empty(len(centres)), np.empty(k)
+    find_neighbours(np.ascontiguousarray(Z), centres.T.copy(), scratch, least, out)
+    return out
 
 
 def nearest(Z: np.ndarray, centres: np.ndarray) -> np.ndarray:
