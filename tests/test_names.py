@@ -1,4 +1,4 @@
-"""The names in the manual exist, and so do those in the manual of release 0.1.0."""
+"""The names in the manual exist, and so do those in the manual of each release."""
 
 import re
 from pkgutil import resolve_name

@@ -15,8 +15,8 @@ from ocgp.formulas.learning.columns import MAX_VALUES
 from ocgp.formulas.scoring import columns
 from ocgp.tables.kinds import MAX_CATEGORIES
 from tests.conftest import ROOT, exported, python, small_detector
-from tests.formulas.test_detector import FUNCTIONS
 from tests.formulas.test_explaining import clinic
+from tests.formulas.test_kernels import FUNCTIONS
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -30,7 +30,7 @@ KINDS = {
     "product": lambda a, b, rng: (a * b).round(3),
     "ratio": lambda a, b, rng: a / np.maximum(b.round(), 0.5),
     "circle": lambda a, b, rng: rng.choice([-1, 1], len(a)) * np.sqrt(9 - a * a),
-    "glitch": lambda a, b, rng: spoilt(a, 0.01, 32767, rng),
+    "extreme": lambda a, b, rng: spoilt(a, 0.01, 32767, rng),
     "sentinel": lambda a, b, rng: spoilt(a + b, 0.1, -999, rng),
     "zeros": lambda a, b, rng: spoilt(b, 0.7, 0, rng),
     "gaps": lambda a, b, rng: spoilt(a - b, 0.4, np.nan, rng),
@@ -115,7 +115,7 @@ def test_tables_on_both_sides_of_each_cap(past, tmp_path, monkeypatch):
     check_whole(model, table[:30].assign(few=n[:30] // 2, a=2.0), tmp_path / "m.json")
 
 
-def test_one_glitch_among_18000_rows_leaves_a_model_that_loads(tmp_path):
+def test_one_extreme_among_18000_rows_leaves_a_model_that_loads(tmp_path):
     X = np.random.default_rng(0).normal(size=(18000, 3))
     X[5, 0] = 32767
     model = small_detector(n_centres=20).fit(X)
@@ -134,6 +134,14 @@ def test_a_stored_file_scores_as_it_did_and_is_whole(folder, name, tmp_path):
     assert model.flag(rows)["flagged"].any()
     check_whole(model, rows, tmp_path / "m.json")
     assert json.loads((tmp_path / "m.json").read_bytes()) == json.loads(path.read_bytes())
+
+
+def test_the_export_follows_a_change_to_the_score(monkeypatch):
+    model, rows = small_detector().fit(clinic(200)), clinic(20, seed=1)
+    before = model.score_samples(rows)
+    monkeypatch.setattr("ocgp.formulas.scoring.model.ODDS", 0.5)
+    assert not np.allclose(model.score_samples(rows), before)
+    np.testing.assert_allclose(exported(model)["score_samples"](rows), model.score_samples(rows))
 
 
 def test_a_file_holds_the_rate_of_its_threshold(tmp_path):

@@ -9,6 +9,7 @@ from ocgp.errors import InputError
 from ocgp.study.data import labelled as reader
 from ocgp.study.data.labelled import count_targets, read_table
 from ocgp.study.data.splits import make_split, split_rows
+from ocgp.study.evidence.detector import fit_and_explain
 from ocgp.tables.encoding import UNSEEN, Encoding
 
 TABLE = pd.DataFrame(
@@ -164,6 +165,21 @@ def test_new_rows_are_encoded_like_the_table(read, tmp_path):
         encoding.apply(new.drop(columns="HEAT"))
     with pytest.raises(InputError, match=r"'heat' must hold numbers.*warm"):
         encoding.apply(new.assign(HEAT="warm"))
+
+
+def test_a_unit_reaches_the_encoding_and_the_model(read, tmp_path):
+    written = pd.concat([TABLE] * 3).assign(load=[f"{i % 20}%" for i in range(120)])
+    read(written.rename(columns={"flow": "=flow"})).to_parquet(tmp_path / "t.parquet")
+    table, new = pd.read_parquet(tmp_path / "t.parquet"), pd.read_csv(tmp_path / "t.csv", dtype=str)
+    make_split(table, {"split_seed": 0, "max_targets": None}, 0)[1].save(tmp_path / "e.json")
+    assert Encoding.load(tmp_path / "e.json").apply(new)["load"].tolist() == [*range(20)] * 6
+
+    table.loc[~table["status"], "=flow"] = 99.0
+    assert set(fit_and_explain(table, 0, {})[1]["column"]) == {" =flow"}
+    table.loc[~table["status"], ["=flow", "load"]] = 1.25, 999.0
+    model, explained = fit_and_explain(table, 0, {})
+    assert explained["reason"].str.startswith("load is 999%, but").all()
+    assert model.score_samples(new[:3]).tolist() == model.score_samples(table[:3]).tolist()
 
 
 def test_a_hundred_categories_a_constant_and_repeated_rows(read):

@@ -48,6 +48,7 @@ class Evidence:
             cache(self.locate),
             cache(self.word),
         )
+        self.seldom = cache(lambda cell, r, node: cell.seldom(r.counts[node], self.where(r, node)))
         self.classes = [c.classes(x).tolist() for c, x in zip(model.columns, cells, strict=True)]
         self.emptiness, self.excess = model.emptiness(cells), model.excess(cells)
 
@@ -163,7 +164,7 @@ class Evidence:
         for node in rule.tree.path(self.applied(rule).nodes[row])[1:]:
             counts = rule.counts[node]
             if counts[own] <= share * counts.sum() and np.exp(rule.log_odds[node, own]) >= AGAINST:
-                return cell.seldom(counts, self.where(rule, node))
+                return self.seldom(cell, rule, node)
         return None
 
     def by_distance(self, row: int) -> tuple[int, Finding] | None:
