@@ -13,9 +13,9 @@ configfile: ROOT / "config/config.yaml"
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/reruns.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/replication.smk"
+include: "workflow/rules/controls.smk"
 include: "workflow/rules/evidence.smk"
 include: "workflow/rules/judging.smk"
 include: "workflow/rules/multiverse.smk"

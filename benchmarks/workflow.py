@@ -1,11 +1,10 @@
 """The paper's 150 runs through Snakemake, on one core and on two."""
 
+import pickle
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
-
-import pandas as pd
 
 from benchmarks.common import DATASETS, ROOT, seconds
 
@@ -17,15 +16,15 @@ def snakemake(folder: str, cores: int, *args: str) -> None:
 
 def main() -> None:
     splits = [f"results/{name}/split-0" for name in DATASETS]
-    batches = [f"{split}/archives/seeds-{seeds}" for split in splits for seeds in ("0-24", "25-49")]
+    halves = ("0-24", "25-49")
+    batches = [f"{split}/archives/seeds-{seeds}.pickle" for split in splits for seeds in halves]
     with tempfile.TemporaryDirectory() as folder:
         snakemake(folder, 2, "results/engine.compiled", *(f"{s}/outliers.npy" for s in splits))
         wall = {}
         for cores in (1, 2):
             wall[cores] = seconds(snakemake, folder, cores, "--force", *batches, repeats=1)
-            fitting = sum(
-                pd.read_csv(Path(folder, b, "seconds.csv"))["seconds"].sum() for b in batches
-            )
+            archives = (pickle.loads(Path(folder, batch).read_bytes()) for batch in batches)
+            fitting = sum(run.seconds for runs in archives for run in runs.values())
             outside = 1 - fitting / (cores * wall[cores])
             print(f"{cores} cores: {wall[cores]:.0f} s, {outside:.0%} of it outside the fits")
     print(f"two cores are {wall[1] / wall[2]:.2f}x one")

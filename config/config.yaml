@@ -27,7 +27,7 @@ readings: # Each gives the choices in which it departs from `default`. See docs/
     svm_scaling: gp
 
 split_seed: 0
-splits: 4
+splits: 2
 seeds: 50
 seeds_per_job: 50
 
@@ -62,7 +62,7 @@ controls:
   curve_fractions: [0.006, 0.03, 0.15, 1]
   curve_seeds: 8
   curve_splits: 10
-  breast_seeds: 3
+  breast_seeds: 1
   planted_problems: 32
 
 fair:
@@ -81,8 +81,30 @@ ablations:
 
 multiverse:
   replicas: 48
-  degenerate_seeds: 10
-  shortlist: {replicas: 3, splits: 4, seeds: 10}
+  seeds: 15
+  degenerate_seeds: 5
+  svm_splits: 300
+  tolerance_splits: 20
+  mending_splits: 8
+  shortlist:
+    replicas: 3
+    splits: 3
+    seeds: 10
+    further:
+      pilot: # The nearest reading of a pilot search, on other splits than the shortlist's.
+        scaling: symmetric
+        gaps: zero
+        centre: centroid
+        margin: 1.0
+        operands: registers
+        division: zero
+        selection: summed
+        ties: kept
+        size: effective
+        knee: corner
+        flat: nothing
+        crowding: raw
+        svm_scaling: gp
 
 adbench_dir: null
 adbench:

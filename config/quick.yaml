@@ -13,7 +13,14 @@ controls: {shuffles: 20, degenerate_seeds: 2, curve_fractions: [0.2, 1], curve_s
 fair: {splits: 2, relabelled: [liver_drinks]}
 noise: {repeats: 2}
 ablations: {seeds: 2, planted_problems: 2}
-multiverse: {replicas: 4, degenerate_seeds: 2, shortlist: {replicas: 1, splits: 2, seeds: 2}}
+multiverse:
+  replicas: 4
+  seeds: 4
+  degenerate_seeds: 2
+  svm_splits: 4
+  tolerance_splits: 2
+  mending_splits: 2
+  shortlist: {replicas: 1, splits: 2, seeds: 2}
 variants: # null leaves one out
   box: {}
   global_threshold: null

@@ -5,7 +5,7 @@ import pytest
 
 from ocgp.study.evidence.wrong_cells import trial
 from tests.formulas.test_explaining import clinic
-from tests.study import snakemake
+from tests.workflow.running import snakemake
 
 
 def test_each_changed_row_has_one_other_value_of_its_column():

@@ -3,6 +3,9 @@
 executor: slurm
 jobs: 100
 rerun-incomplete: true
+rerun-triggers: [mtime, params, input] # See ../default/config.yaml.
+max-checksum-file-size: 1GB
+max-jobs-per-timespan: 1000/10s
 latency-wait: 30
 
 default-resources:
@@ -20,6 +23,7 @@ set-resources:
   sample_outliers: &table {runtime: 30, mem_mb: "max(1000, 10 * input.size_mb)"}
   compile_engine: {runtime: 10, mem_mb: 1000}
   train_gp: *table
+  train_further_gp: {runtime: 60}
   sweep_votes: *table
   fit_svms: {runtime: 60, mem_mb: "max(1000, 10 * input.size_mb)"}
   collect_dataset: *small
@@ -32,13 +36,15 @@ set-resources:
   compare_weightings: {runtime: 30, mem_mb: 1000}
   trace_learning_on_splits: {runtime: 60, mem_mb: 1000}
   explain_breast: {runtime: 60, mem_mb: 1000}
-  train_reading: {runtime: 30, mem_mb: 1000}
-  run_reading: {runtime: 30, mem_mb: 1000}
   try_few_outliers_under: {runtime: 10, mem_mb: 1000}
   judge_reading: *small
   design_multiverse: {runtime: 30, mem_mb: 1000}
   run_replica: &replica {runtime: 30, mem_mb: 1000}
   rerun_candidate: *replica
+  repeat_default: *replica
+  check_svm_scaling: *replica
+  try_changes: *replica
+  measure_tolerances: *small
   draw_shortlist: &all_replicas {runtime: 30, mem_mb: 8000}
   judge_multiverse: *all_replicas
   concatenate: *small

@@ -65,7 +65,8 @@ def sample_outliers(
     middle = enclosing_ball(X)[0] if centre == "smallest" else X.mean(axis=0)
     radius = float(np.sqrt(np.square(X - middle).sum(axis=1).max()))
     points = rng.standard_normal((n, n_features))
-    lengths = margin * radius * rng.random(n) ** (1 / n_features)
+    # Unlike `**`, `float_power` rounds alike at every vector width.
+    lengths = margin * radius * np.float_power(rng.random(n), 1 / n_features)
     points *= (lengths / np.linalg.norm(points, axis=1))[:, None]
     points += middle
     return points

@@ -121,8 +121,8 @@ def dss(rng, difficulty, age, n, reading):
     return np.array(chosen)
 
 
-def partition(rng, X, n):
-    X = X.astype(np.float32)[rng.permutation(len(X))]
+def partition(rng, X, n, shuffle=True):
+    X = X.astype(np.float32)[rng.permutation(len(X)) if shuffle else slice(None)]
     return [X[i * len(X) // n : (i + 1) * len(X) // n] for i in range(n)]
 
 
@@ -139,7 +139,9 @@ class Twin:
     def __init__(self, rng, targets, outliers, settings):
         self.rng, self.s, self.reading = rng, settings, settings.reading
         self.n_features = targets.shape[1]
-        self.targets = partition(rng, targets, settings.n_archives)
+        self.targets = partition(
+            rng, targets, settings.n_archives, not settings.reading.ordered_partitions
+        )
         n_partitions = math.ceil(len(outliers) / settings.outlier_partition_size)
         self.outliers = partition(rng, outliers, n_partitions)
         self.errors = np.ones(settings.n_archives), np.ones(n_partitions)

@@ -5,7 +5,7 @@ ADBENCH_DIR = config["adbench_dir"] or "<results>/adbench/data"
 
 rule fetch_adbench:
     input:
-        code("fetch_adbench"),
+        STAMP,
     output:
         "<results>/adbench/data/{name}.npz",
     log:
@@ -16,6 +16,7 @@ rule fetch_adbench:
     conda:
         ENVIRONMENT
     params:
+        code=code("fetch_adbench"),
         url=config["adbench"]["url"],
         sha256=lambda w: CHECKSUMS[w.name],
     script:
@@ -24,7 +25,6 @@ rule fetch_adbench:
 
 rule score_adbench:
     input:
-        code("score_adbench"),
         COMPILED,
         COMPILED_DETECTOR,
         data=f"{ADBENCH_DIR}/{{name}}.npz",
@@ -35,6 +35,8 @@ rule score_adbench:
     conda:
         ENVIRONMENT
     params:
+        code=code("score_adbench"),
+        content=lambda w: digest(f"{ADBENCH_DIR}/{w.name}.npz") if config["adbench_dir"] else None,
         seeds=config["adbench"]["seeds"],
         gp=config["gp"],
     script:
@@ -43,7 +45,6 @@ rule score_adbench:
 
 use rule concatenate as collect_adbench with:
     input:
-        code("concatenate"),
         parts=expand("<results>/adbench/sets/{name}.csv", name=ADBENCH_SETS),
     output:
         "<results>/adbench/tables/adbench.csv",

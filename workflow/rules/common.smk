@@ -1,14 +1,17 @@
+import shlex
 import sys
 
 import yaml
 
 from ocgp.errors import InputError
-from ocgp.study.jobs.config import RELABELLED, companion, settings, validate, variants
-from ocgp.study.jobs.job import batches
-from ocgp.study.jobs.provenance import imported_files
-from ocgp.study.jobs.receipts import digest
-from ocgp.study.jobs.software import commit, software_behind, versions
-from ocgp.study.replication.readings import DATA, EVOLUTION, OUTLIERS, POST, SVM, of_stages
+from ocgp.study.evidence.plan import Plan
+from ocgp.study.jobs.config import companion, settings, validate, variants
+from ocgp.study.jobs.job import batches, members
+from ocgp.study.jobs.provenance import digest, made_with, own_modules
+from ocgp.study.jobs.software import commit, versions
+from ocgp.study.jobs.stamp import stamp
+from ocgp.study.names import RELABELLED
+from ocgp.study.replication.readings import DATA, OUTLIERS, SVM, RunName, of_stages
 
 try:
     validate(config, ROOT / "workflow/schemas/config.schema.yaml")
@@ -16,47 +19,50 @@ try:
 except InputError as error:
     sys.exit(str(error))
 
-DATASETS = config["datasets"]
-PAPER = [name for name in DATASETS if name in config["paper"]]
+# `script:` puts the path of Python into a shell command unquoted, and has no option for that.
+sys.executable = shlex.quote(sys.executable)
+
+SETTINGS["planted"] = SETTINGS["liver"] | {"gp": config["gp"]}
+PLAN = Plan(config, SETTINGS)
+DATASETS, PAPER, PROBLEMS = config["datasets"], PLAN.paper, PLAN.problems
 OWN = [name for name in DATASETS if name not in PAPER]
-PROBLEMS = DATASETS + [name for name in config["fair"]["relabelled"] if RELABELLED[name] in PAPER]
-VARIANTS = variants(config)
-READING, COMPANION = config["reading"], companion(config)
-CHOSEN = config["readings"][READING]
+READING, COMPANION = PLAN.both
 BASELINES = {name: spec for name, spec in config["fair"]["baselines"].items() if spec}
 SOURCES = yaml.safe_load((ROOT / "data/sources.yaml").read_text())
-SETTINGS["planted"] = {
-    "gp": config["gp"],
-    "n_outliers": config["paper"]["liver"]["n_outliers"],
-    "split_seed": config["split_seed"],
-}
 
+RESULTS = config["pathvars"]["results"]
+STAMP = str(stamp(Path(RESULTS)))  # an input of each rule that reads no other result
+PUBLISHED_MULTIVERSE = ROOT / "docs/multiverse/tables"
 PAPER_TABLES = expand("<results>/{dataset}/table.parquet", dataset=PAPER)
-SPLIT = "<results>/{dataset}/split-{split}"
-SPLIT_LOG = "<results>/logs/{dataset}/split-{split}"
+# `under` is empty for the main reading, and readings/NAME/ for any other.
+SPLIT = "<results>/{under}{dataset}/split-{split}"
+SPLIT_LOG = "<results>/logs/{under}{dataset}/split-{split}"
 COMPILED = "<results>/engine.compiled"
 COMPILED_DETECTOR = "<results>/detector.compiled"
-# One environment serves all rules. Create and activate it yourself; `--sdm conda` cannot, since it
-# builds environments away from the checkout that this one installs.
-ENVIRONMENT = str(ROOT / "environment.yml")
+ENVIRONMENT = str(ROOT / "workflow/envs/ocgp.yaml")
 
 
 wildcard_constraints:
     dataset="|".join([*config["paper"], *OWN]),
     problem="|".join([*config["paper"], *RELABELLED, *OWN]),
-    variant="|".join(VARIANTS),
     reading="|".join(config["readings"]),
+    under="|".join([*(f"readings/{name}/" for name in config["readings"]), ""]),
     split=r"\d+",
     batch=r"\d+-\d+",
+
+
+def code(script):
+    """For `params`: changes with a script, the modules behind it, and their packages' versions."""
+    return lambda wildcards: made_with(ROOT / f"workflow/scripts/{script}.py")
 
 
 def without(settings, *keys):
     return {key: value for key, value in settings.items() if key not in keys}
 
 
-def code(script):
-    """The modules behind a script. As inputs, they make an edit rerun just the rules it touches."""
-    return imported_files(ROOT / f"workflow/scripts/{script}.py")
+def only(dataset, *keys):
+    """Some of a data set's settings, so that a change to the others reruns nothing."""
+    return {key: SETTINGS[dataset][key] for key in keys}
 
 
 def own_file(wildcards):
@@ -65,33 +71,30 @@ def own_file(wildcards):
     return [] if set(path) & set("{}<>") else path
 
 
-def parent(wildcards):
-    return RELABELLED.get(wildcards.problem, wildcards.problem)
-
-
-def only(dataset, *keys):
-    """Some of a data set's settings, so that a change to the others reruns nothing."""
-    return {key: SETTINGS[dataset][key] for key in keys}
+def own_content(wildcards):
+    path = Path(config["tables"][wildcards.own]["path"])
+    return digest(path, *sorted(path.rglob("*")))  # Parquet can be a folder.
 
 
 def table_memory(dataset):
     """Megabytes for a job that holds the whole table. A file's size says little of that."""
-    return SETTINGS[dataset].get("mem_mb", 1000)
+    return SETTINGS[RELABELLED.get(dataset, dataset)].get("mem_mb", 1000)
 
 
-def trial_settings():
-    keys = ["gp", "n_outliers", "split_seed"]
-    return {name: only(name, *keys) | {"max_targets": None} for name in [*PAPER, "planted"]}
+def tables(*names, under=""):
+    return {name: f"<results>/{under}tables/{name}.csv" for name in names}
 
 
-def evolution(wildcards):
-    """The GP's parameters without the FPR filter, which needs no refit."""
-    return without(SETTINGS[wildcards.dataset]["gp"], "max_fpr")
+def under(reading):
+    return "" if reading == READING else f"readings/{reading}/"
 
 
-def archive_folders(wildcards):
-    names = batches(SETTINGS[wildcards.dataset]["seeds"], config["seeds_per_job"])
-    return [f"{SPLIT}/archives/seeds-{name}" for name in names]
+def reading_of(wildcards):
+    return wildcards.under.split("/")[1] if wildcards.under else READING
+
+
+def choices(wildcards, *stages):
+    return of_stages(config["readings"][reading_of(wildcards)], *stages)
 
 
 def split_keys(datasets, main_only=False):
@@ -102,24 +105,76 @@ def split_keys(datasets, main_only=False):
     ]
 
 
-def split_files(datasets, file, main_only=False, under="<results>"):
+def split_files(datasets, file, main_only=False, reading=READING):
     """A file for each of `split_keys`."""
     return [
-        f"{under}/{key['dataset']}/split-{key['split']}/{file}"
+        f"<results>/{under(reading)}{key['dataset']}/split-{key['split']}/{file}"
         for key in split_keys(datasets, main_only)
     ]
 
 
-def tables(*names):
-    return {name: f"<results>/tables/{name}.csv" for name in names}
+def runs_on_split(wildcards, seeds=None):
+    key = wildcards.dataset, int(wildcards.split), reading_of(wildcards)
+    return [RunName(*key, seed) for seed in seeds or range(SETTINGS[wildcards.dataset]["seeds"])]
 
 
-def few_outliers_file(folder):
-    return {"few": f"{folder}/tables/few_outliers.csv"} if "heart" in PAPER else {}
+def archive_file(name):
+    """Where a run is trained: in the paper's experiment, or else in a batch of further runs."""
+    if name in PLAN.batch_of:
+        return f"<results>/_archives/{PLAN.batch_of[name]}.pickle"
+    size = config["seeds_per_job"]
+    batch = batches(SETTINGS[name.dataset]["seeds"], size)[name.seed // size]
+    folder = f"<results>/{under(name.reading)}{name.dataset}/split-{name.split}"
+    return f"{folder}/archives/seeds-{batch}.pickle"
 
 
-def replica_settings(**changes):
+def archive_files(names):
+    return list(dict.fromkeys(map(archive_file, names)))
+
+
+def table_files(names):
+    parents = dict.fromkeys(RELABELLED.get(name.dataset, name.dataset) for name in names)
+    return [f"<results>/{parent}/table.parquet" for parent in parents if parent != "planted"]
+
+
+def runs_behind(table, wildcards):
+    """The runs of one of the plan's tables, whose name may hold wildcards."""
+    return [name for _, name in PLAN.rows[table.format(**wildcards)]]
+
+
+def inputs_for(table):
+    """For `input`: the data and the archives of a table's runs."""
+
+    def files(wildcards):
+        names = runs_behind(table, wildcards)
+        return {"tables": table_files(names), "archives": archive_files(names)}
+
+    return unpack(files)
+
+
+def runs_for(table):
+    """For `params`: a table's runs, and the first columns of the row of each."""
+    return {
+        "runs": lambda w: PLAN.describe(runs_behind(table, w)),
+        "rows": lambda w: [row for row, _ in PLAN.rows[table.format(**w)]],
+    }
+
+
+def baselines_code(wildcards):
+    """A user's own detector may be a module that is not installed, and so has no version."""
+    modules = tuple(spec["estimator"] for spec in BASELINES.values())
+    return made_with(*own_modules(modules), modules=modules)
+
+
+def judged_files(reading):
+    """All that one reading's verdicts rest on."""
+    parts = {"counts": "counts", "gp": "gp_points", "svms": "scaled_svm_points", "runs": "gp_runs"}
+    files = {key: split_files(PAPER, f"{name}.csv", reading=reading) for key, name in parts.items()}
+    few = tables("few_outliers", under=under(reading)) if "heart" in PAPER else {}
+    return files | few | tables("noise")
+
+
+def replica_settings(seeds):
     """The paper's settings alone: a replica's own reading says the rest."""
-    keys = ["gp", "seeds", "n_outliers", "nu_step", "split_seed", "max_targets"]
-    own = {name: only(name, *keys) | changes for name in PAPER}
+    own = {name: without(SETTINGS[name], "splits") | {"seeds": seeds} for name in PAPER}
     return {name: s | {"gp": without(s["gp"], "max_fpr")} for name, s in own.items()}

@@ -4,7 +4,7 @@ for name in config["paper"]:
         name:
             f"fetch_{name}"
         input:
-            code("fetch"),
+            STAMP,
             bundled=ROOT / f"data/{name}.csv",
         output:
             f"<results>/{name}/table.parquet",
@@ -16,13 +16,15 @@ for name in config["paper"]:
         params:
             source=SOURCES[name],
             url=config["uci_url"] if config["source"] == "uci" else None,
+            content=digest(ROOT / f"data/{name}.csv"),
+            code=code("fetch"),
         script:
             "../scripts/fetch.py"
 
 
 rule read_table:
     input:
-        code("read_table"),
+        STAMP,
         file=own_file,
     output:
         table="<results>/{own}/table.parquet",
@@ -37,14 +39,14 @@ rule read_table:
         mem_mb=lambda w: table_memory(w.own),
     params:
         spec=lambda w: config["tables"][w.own],
-        content=lambda w: digest(config["tables"][w.own]["path"]),
+        content=own_content,
+        code=code("read_table"),
     script:
         "../scripts/read_table.py"
 
 
 rule split:
     input:
-        code("split"),
         table="<results>/{dataset}/table.parquet",
     output:
         split=f"{SPLIT}/split.npz",
@@ -57,14 +59,14 @@ rule split:
         mem_mb=lambda w: table_memory(w.dataset),
     params:
         settings=lambda w: only(w.dataset, "split_seed", "max_targets"),
-        choices={name: level for name, level in CHOSEN.items() if name == "gaps"},
+        choices=lambda w: without(choices(w, DATA), "scaling"),
+        code=code("split"),
     script:
         "../scripts/split.py"
 
 
 rule sample_outliers:
     input:
-        code("sample_outliers"),
         split=f"{SPLIT}/split.npz",
     output:
         f"{SPLIT}/outliers.npy",
@@ -74,6 +76,7 @@ rule sample_outliers:
         ENVIRONMENT
     params:
         settings=lambda w: only(w.dataset, "split_seed", "n_outliers"),
-        choices=of_stages(CHOSEN, DATA, OUTLIERS),
+        choices=lambda w: choices(w, DATA, OUTLIERS),
+        code=code("sample_outliers"),
     script:
         "../scripts/sample_outliers.py"

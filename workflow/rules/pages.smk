@@ -6,7 +6,10 @@ FRAME = NOTEBOOKS / "templates/page.html.j2"
 PAGES = {
     "adbench": ["adbench"],
     "wrong_cells": ["runs", "reasons"],
-    "multiverse": ["paper", "replicas", "robustness", "conclusions", "variance", "shortlist"],
+    "multiverse": [
+        *("paper", "replicas", "robustness", "conclusions", "variance", "shortlist"),
+        *("tolerances", "svm_scaling", "mending", "runs"),
+    ],
 }
 
 
@@ -21,15 +24,17 @@ def notebook_files(pattern):
     return sorted(str(NOTEBOOKS / path) for path in shown if (NOTEBOOKS / path).is_file())
 
 
-def notebook_code(name):
-    """The helpers, and the package's modules that they or the notebook import."""
-    helpers = notebook_files("*.py")
-    users = [NOTEBOOKS / f"{name}.ipynb", *map(Path, helpers)]
-    return helpers + sorted({module for user in users for module in imported_files(user)})
+def page_code(script, notebook, *patterns):
+    """For `params`: a digest of a script, a notebook, the helpers, and any templates."""
 
+    def found(wildcards):
+        files = [file for pattern in ("*.py", *patterns) for file in notebook_files(pattern)]
+        own = ROOT / f"workflow/scripts/{script}.py", NOTEBOOKS / f"{notebook}.ipynb".format(
+            **wildcards
+        )
+        return made_with(*own, *map(Path, files))
 
-def templates():
-    return notebook_files("templates/**/*")
+    return found
 
 
 def study_tables(page):
@@ -45,7 +50,7 @@ def study_tables(page):
     judged = [
         f"<results>/{folder}tables/{name}.csv"
         for folder in ("", f"readings/{COMPANION}/")
-        for name in ("claims", "all_points", "all_runs")
+        for name in ("claims", "all_points", "all_runs", "equal_looks")
         if page == "report" and PAPER
     ]
     return list(dict.fromkeys([*tables(*names).values(), *judged, *explained]))
@@ -74,12 +79,12 @@ def published_folder(wildcards):
 
 def multiverse_folders():
     """This run's multiverse, and the published one."""
-    return Path(RESULTS) / "multiverse/tables", ROOT / "docs/multiverse/tables"
+    return Path(RESULTS) / "multiverse/tables", PUBLISHED_MULTIVERSE
 
 
 def multiverse_state(wildcards):
     """A change of either renews the report. As inputs, they could start an hour's run."""
-    return [digest(folder) for folder in multiverse_folders()]
+    return [digest(*sorted(folder.glob("*.csv"))) for folder in multiverse_folders()]
 
 
 def multiverse_to_verify(wildcards):

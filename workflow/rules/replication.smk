@@ -1,6 +1,9 @@
+# The paper's experiment on one split of one data set, under the main reading or any other.
+
+
 rule compile_engine:
     input:
-        code("compile_engine"),
+        STAMP,
     output:
         touch(COMPILED),
     log:
@@ -8,38 +11,38 @@ rule compile_engine:
     priority: 2
     conda:
         ENVIRONMENT
+    params:
+        code=code("compile_engine"),
     script:
         "../scripts/compile_engine.py"
 
 
 rule train_gp:
     input:
-        code("train_gp"),
         COMPILED,
         split=f"{SPLIT}/split.npz",
         outliers=f"{SPLIT}/outliers.npy",
     output:
-        directory(f"{SPLIT}/archives/seeds-{{batch}}"),
+        f"{SPLIT}/archives/seeds-{{batch}}.pickle",
     log:
         f"{SPLIT_LOG}/train_gp-{{batch}}.log",
+    priority: 1  # They are long.
     conda:
         ENVIRONMENT
     params:
-        gp=evolution,
-        choices=without(of_stages(CHOSEN, DATA, EVOLUTION, POST), "max_fpr"),
+        runs=lambda w: PLAN.describe(runs_on_split(w, members(w.batch)), training=True),
+        code=code("train_gp"),
     script:
         "../scripts/train_gp.py"
 
 
 rule sweep_votes:
     input:
-        code("sweep_votes"),
         split=f"{SPLIT}/split.npz",
         outliers=f"{SPLIT}/outliers.npy",
-        archives=archive_folders,
+        archives=lambda w: archive_files(runs_on_split(w)),
     output:
         models=directory(f"{SPLIT}/models"),
-        votes=f"{SPLIT}/votes.npy",
         points=f"{SPLIT}/gp_points.csv",
         runs=f"{SPLIT}/gp_runs.csv",
         counts=f"{SPLIT}/counts.csv",
@@ -50,15 +53,14 @@ rule sweep_votes:
     conda:
         ENVIRONMENT
     params:
-        gp=lambda w: SETTINGS[w.dataset]["gp"],
-        choices=of_stages(CHOSEN, DATA, EVOLUTION, POST),
+        runs=lambda w: PLAN.describe(runs_on_split(w)),
+        code=code("sweep_votes"),
     script:
         "../scripts/sweep_votes.py"
 
 
 rule fit_svms:
     input:
-        code("fit_svms"),
         split=f"{SPLIT}/split.npz",
         outliers=f"{SPLIT}/outliers.npy",
     output:
@@ -71,15 +73,15 @@ rule fit_svms:
         ENVIRONMENT
     params:
         svm=config["svm"],
-        choices=of_stages(CHOSEN, DATA, SVM),
+        choices=lambda w: choices(w, DATA, SVM),
         nu_step=lambda w: SETTINGS[w.dataset]["nu_step"],
+        code=code("fit_svms"),
     script:
         "../scripts/fit_svms.py"
 
 
 rule collect_dataset:
     input:
-        code("collect_dataset"),
         gp="<results>/{dataset}/split-0/gp_points.csv",
         svms="<results>/{dataset}/split-0/scaled_svm_points.csv",
     output:
@@ -88,13 +90,14 @@ rule collect_dataset:
         "<results>/logs/{dataset}/collect_dataset.log",
     conda:
         ENVIRONMENT
+    params:
+        code=code("collect_dataset"),
     script:
         "../scripts/collect_dataset.py"
 
 
 rule make_tables:
     input:
-        code("make_tables"),
         points=expand("<results>/{dataset}/operating_points.csv", dataset=DATASETS),
         counts=split_files(DATASETS, "counts.csv", main_only=True),
         runs=split_files(DATASETS, "gp_runs.csv", main_only=True),
@@ -110,5 +113,6 @@ rule make_tables:
     params:
         datasets=DATASETS,
         paper=PAPER,
+        code=code("make_tables"),
     script:
         "../scripts/make_tables.py"

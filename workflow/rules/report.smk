@@ -1,7 +1,7 @@
 
 rule save_record:
     input:
-        code("save_record"),
+        STAMP,
         paper=ROOT / "data/paper.csv",
     output:
         config="<results>/config.yaml",
@@ -9,11 +9,13 @@ rule save_record:
         commit="<results>/commit.txt",
         paper="<results>/tables/paper.csv",
     log:
-        "<results>/logs/save_record.log",
+        "<results>/logs/pages/save_record.log",
     conda:
         ENVIRONMENT
     params:
+        code=code("save_record"),
         config=config,
+        content=digest(ROOT / "data/paper.csv"),
         versions=versions(),
         commit=commit(ROOT),
     script:
@@ -22,18 +24,17 @@ rule save_record:
 
 rule draw_figures:
     input:
-        code("draw_figures"),
-        notebook_code("figures"),
         results=["<results>/config.yaml", *study_tables("report")],
         notebook=NOTEBOOKS / "figures.ipynb",
     output:
         directory("<results>/figures/report"),
         notebook="<results>/figures.ipynb",
     log:
-        "<results>/logs/draw_figures-report.log",
+        "<results>/logs/pages/draw_figures-report.log",
     conda:
         ENVIRONMENT
     params:
+        code=page_code("draw_figures", "figures"),
         page="report",
         multiverse=multiverse_state,
     script:
@@ -42,9 +43,6 @@ rule draw_figures:
 
 rule render_report:
     input:
-        code("render_report"),
-        notebook_code("report"),
-        templates(),
         "<results>/figures/report",
         results=study_results("report"),
         notebook=NOTEBOOKS / "report.ipynb",
@@ -54,10 +52,11 @@ rule render_report:
         markdown="<results>/report.md",
         notebook="<results>/report.ipynb",
     log:
-        "<results>/logs/render_report-report.log",
+        "<results>/logs/pages/render_report-report.log",
     conda:
         ENVIRONMENT
     params:
+        code=page_code("render_report", "report", "templates/**/*"),
         multiverse=multiverse_state,
     script:
         "../scripts/render_report.py"
@@ -65,41 +64,38 @@ rule render_report:
 
 rule docs:
     input:
-        code("docs"),
         markdown="<results>/report.md",
         figures="<results>/figures/report",
         tables=published_tables(),
     output:
         directory("docs/report"),
     log:
-        "<results>/logs/docs.log",
+        "<results>/logs/pages/docs.log",
     conda:
         ENVIRONMENT
+    params:
+        code=code("docs"),
     script:
         "../scripts/docs.py"
 
 
 use rule draw_figures as draw_replication with:
     input:
-        code("draw_figures"),
-        notebook_code("figures"),
         results=["<results>/config.yaml", *study_tables("replication")],
         notebook=NOTEBOOKS / "figures.ipynb",
     output:
         directory("<results>/figures/replication"),
         notebook="<results>/replication-figures.ipynb",
     log:
-        "<results>/logs/draw_figures-replication.log",
+        "<results>/logs/pages/draw_figures-replication.log",
     params:
+        code=page_code("draw_figures", "figures"),
         page="replication",
         multiverse=None,
 
 
 use rule render_report as render_replication with:
     input:
-        code("render_report"),
-        notebook_code("report"),
-        templates(),
         "<results>/figures/replication",
         results=study_results("replication"),
         notebook=NOTEBOOKS / "report.ipynb",
@@ -109,8 +105,9 @@ use rule render_report as render_replication with:
         markdown="<results>/replication.md",
         notebook="<results>/replication.ipynb",
     log:
-        "<results>/logs/render_report-replication.log",
+        "<results>/logs/pages/render_report-replication.log",
     params:
+        code=page_code("render_report", "report", "templates/**/*"),
         multiverse=None,
 
 
@@ -126,9 +123,6 @@ use rule save_record as save_page_record with:
 
 use rule render_report as render_page with:
     input:
-        code("render_report"),
-        lambda w: notebook_code(w.page),
-        templates(),
         results=lambda w: [f"<results>/{w.page}/{name}" for name in ("config.yaml", "commit.txt")]
         + page_tables(w),
         notebook=NOTEBOOKS / "{page}.ipynb",
@@ -141,12 +135,12 @@ use rule render_report as render_page with:
     log:
         "<results>/logs/{page}/render.log",
     params:
+        code=page_code("render_report", "{page}", "templates/**/*"),
         multiverse=None,
 
 
 use rule docs as publish_page with:
     input:
-        code("docs"),
         markdown="<results>/{page}/report.md",
         tables=page_tables,
     output:

@@ -1,27 +1,34 @@
+import atexit
+
+CONCLUSION = Path(RESULTS, "logs/pages/verify.txt")
+
+
 rule add_up_times:
     input:
-        code("add_up_times"),
         results=study_tables("report"),
     output:
         **tables("timings"),
     log:
-        "<results>/logs/add_up_times.log",
+        "<results>/logs/pages/add_up_times.log",
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        code=code("add_up_times"),
     script:
         "../scripts/add_up_times.py"
 
 
-# It has no output, so it compares on every call. The published tables are no input, or Snakemake
+# It has no output, so it compares on every call. The published files are no input, or Snakemake
 # would publish this run's first.
 rule verify:
     input:
-        code("verify"),
         report=published_tables(),
         multiverse=multiverse_to_verify,
+        pages=["<results>/report.md", "<results>/supplement.md"],
     log:
-        "<results>/logs/verify.log",
+        "<results>/logs/pages/verify.log",
+        conclusion=CONCLUSION,
     localrule: True
     conda:
         ENVIRONMENT
@@ -29,3 +36,17 @@ rule verify:
         docs=published_folder,
     script:
         "../scripts/verify.py"
+
+
+onstart:
+    CONCLUSION.unlink(missing_ok=True)
+
+
+# A difference is a finding and no failure of the job, so it comes last, and without a traceback.
+onsuccess:
+    if CONCLUSION.exists():
+        from ocgp.study.jobs.verify import passed
+
+        atexit.register(print, conclusion := CONCLUSION.read_text("utf-8"))
+        if not passed(conclusion):
+            sys.exit(1)

@@ -5,7 +5,6 @@ CELL_TABLES = list(
 
 rule find_wrong_cells:
     input:
-        code("find_wrong_cells"),
         COMPILED_DETECTOR,
     output:
         runs="<results>/wrong_cells/sets/{package}/{name}/runs.csv",
@@ -15,6 +14,7 @@ rule find_wrong_cells:
     conda:
         ENVIRONMENT
     params:
+        code=code("find_wrong_cells"),
         table="{package}/{name}",
         seeds=config["wrong_cells"]["seeds"],
     script:
@@ -23,7 +23,6 @@ rule find_wrong_cells:
 
 use rule concatenate as collect_wrong_cells with:
     input:
-        code("concatenate"),
         parts=expand("<results>/wrong_cells/sets/{table}/{{kind}}.csv", table=CELL_TABLES),
     output:
         "<results>/wrong_cells/tables/{kind}.csv",

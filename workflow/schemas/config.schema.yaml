@@ -50,6 +50,10 @@ properties:
     additionalProperties: false
     properties:
       replicas: {$ref: "#/$defs/several"}
+      seeds: {$ref: "#/$defs/several"}
+      tolerance_splits: {$ref: "#/$defs/several"}
+      svm_splits: {$ref: "#/$defs/several"}
+      mending_splits: {$ref: "#/$defs/several"}
       degenerate_seeds: {$ref: "#/$defs/count"}
       shortlist:
         type: object
@@ -58,6 +62,7 @@ properties:
           replicas: {$ref: "#/$defs/count"}
           splits: {$ref: "#/$defs/several"}
           seeds: {$ref: "#/$defs/several"}
+          further: {type: object, additionalProperties: {$ref: "#/$defs/choices"}}
   fair:
     type: object
     additionalProperties: false
@@ -160,7 +165,8 @@ $defs:
                  narrow_cutoffs, global_threshold, single_objective, uniform_sampling,
                  even_cutoffs, corner_knee, flat_accepts_nothing, flat_is_dropped, zero_quotient,
                  unit_quotient, register_operands, extra_outliers, all_subsets, summed_weights,
-                 keep_tied_targets, clones_compete, unscaled_crowding, written_duplicates]
+                 keep_tied_targets, clones_compete, unscaled_crowding, written_duplicates,
+                 band_duplicates, flat_is_removed, ordered_partitions]
   paper:
     type: object
     additionalProperties: false

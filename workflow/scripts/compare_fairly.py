@@ -1,16 +1,8 @@
-import pandas as pd
-
-from ocgp.study.data.uci import relabel
 from ocgp.study.evidence.fair import Comparison
-from ocgp.study.jobs.job import logged, members
-from ocgp.study.replication.readings import Reading
+from ocgp.study.jobs.job import logged
+from ocgp.study.replication.archives import Runs
 
-with logged(snakemake.log[0]):
-    name, params = snakemake.wildcards.problem, snakemake.params
-    table = pd.read_parquet(snakemake.input.table)
-    table = relabel(table, name) if params.relabelled else table
-    comparison = Comparison(
-        *map(Reading, params.readings), params.settings, params.k, params.baselines
-    )
-    rows = comparison.compare(name, table, members(snakemake.wildcards.batch))
-    rows.to_csv(snakemake.output[0], index=False)
+with logged(snakemake):
+    params = snakemake.params
+    comparison = Comparison(Runs.of(snakemake), params.nu_step, params.k, params.baselines)
+    comparison.compare().to_csv(snakemake.output[0], index=False)

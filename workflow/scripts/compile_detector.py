@@ -1,5 +1,5 @@
 from ocgp.study.evidence.compiling import compile_detector
 from ocgp.study.jobs.job import logged
 
-with logged(snakemake.log[0]):
+with logged(snakemake):
     compile_detector()

@@ -1,5 +1,5 @@
 from ocgp.study.jobs.job import logged
 from ocgp.study.replication.runs import compile_engine
 
-with logged(snakemake.log[0]):
+with logged(snakemake):
     compile_engine()

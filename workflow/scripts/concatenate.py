@@ -1,5 +1,5 @@
 from ocgp.study.jobs.job import logged
 from ocgp.study.jobs.tables import concatenate
 
-with logged(snakemake.log[0]):
+with logged(snakemake):
     concatenate(snakemake.input.parts).to_csv(snakemake.output[0], index=False)

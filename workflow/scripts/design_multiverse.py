@@ -5,7 +5,7 @@ from ocgp.errors import InputError
 from ocgp.study.jobs.job import logged
 from ocgp.study.multiverse.design import design
 
-with logged(snakemake.log[0]):
+with logged(snakemake):
     if not snakemake.params.datasets:
         raise InputError("The multiverse needs one of the paper's data sets in `datasets`.")
     replicas = {f"replica {n}": row for n, row in enumerate(design(snakemake.params.replicas))}

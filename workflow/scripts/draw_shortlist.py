@@ -7,8 +7,8 @@ from ocgp.study.multiverse.closest import candidates
 from ocgp.study.multiverse.figures import replica_table
 from ocgp.study.multiverse.store import load
 
-with logged(snakemake.log[0]):
+with logged(snakemake):
     table = replica_table(load(snakemake.input.replicas), published(snakemake.input.paper))
     table.to_csv(snakemake.output.replicas, index=False, float_format="%.5g")
-    chosen = candidates(table, snakemake.params.size)
+    chosen = candidates(table, snakemake.params.size, snakemake.params.further)
     Path(snakemake.output.candidates).write_text(json.dumps(chosen, indent=1))

@@ -3,7 +3,7 @@ from pathlib import Path
 from ocgp.study.data.download import download
 from ocgp.study.jobs.job import logged
 
-with logged(snakemake.log[0]):
+with logged(snakemake):
     path = Path(snakemake.output[0])
     download(
         f"{snakemake.params.url.rstrip('/')}/{path.name}", snakemake.params.sha256, path.parent

@@ -1,7 +1,7 @@
 from ocgp.study.evidence.wrong_cells import benchmark, load
 from ocgp.study.jobs.job import logged
 
-with logged(snakemake.log[0]):
+with logged(snakemake):
     name = snakemake.params.table
     runs, reasons = benchmark(name, load(name), snakemake.params.seeds)
     runs.to_csv(snakemake.output.runs, index=False)

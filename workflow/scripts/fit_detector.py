@@ -4,7 +4,7 @@ from ocgp.study.data.splits import Split
 from ocgp.study.evidence.detector import fit_and_explain, fit_on_features
 from ocgp.study.jobs.job import logged
 
-with logged(snakemake.log[0]):
+with logged(snakemake):
     table, params = pd.read_parquet(snakemake.input.table), snakemake.params
     model, explained = fit_and_explain(table, params.split_seed, params.spec)
     model.save(snakemake.output.model)

@@ -1,7 +1,7 @@
 from ocgp.study.jobs.job import logged, write_tables
 from ocgp.study.jobs.tables import concatenate, gather
 
-with logged(snakemake.log[0]):
+with logged(snakemake):
     files, params = snakemake.input, snakemake.params
     parts = {
         "splits": (files.counts, params.datasets),

@@ -4,7 +4,7 @@ from pathlib import Path
 from ocgp.study.data.labelled import read_table
 from ocgp.study.jobs.job import log, logged
 
-with logged(snakemake.log[0]):
+with logged(snakemake):
     table = read_table(snakemake.params.spec)
     notes = table.attrs.pop("notes")  # Kept apart, so that a reworded note refits nothing.
     for note in notes:

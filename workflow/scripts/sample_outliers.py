@@ -5,7 +5,7 @@ from ocgp.study.jobs.job import logged
 from ocgp.study.replication.problem import make_outliers
 from ocgp.study.replication.readings import Reading
 
-with logged(snakemake.log[0]):
+with logged(snakemake):
     split, number = Split.load(snakemake.input.split), int(snakemake.wildcards.split)
     reading, settings = Reading(snakemake.params.choices), snakemake.params.settings
     np.save(snakemake.output[0], make_outliers(reading, split, settings, number))

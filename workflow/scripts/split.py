@@ -4,7 +4,7 @@ from ocgp.study.jobs.job import logged
 from ocgp.study.replication.problem import split_under
 from ocgp.study.replication.readings import Reading
 
-with logged(snakemake.log[0]):
+with logged(snakemake):
     table, number = pd.read_parquet(snakemake.input.table), int(snakemake.wildcards.split)
     split, encoding = split_under(
         Reading(snakemake.params.choices), table, snakemake.params.settings, number

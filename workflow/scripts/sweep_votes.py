@@ -1,20 +1,18 @@
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from ocgp.study.jobs.job import logged, write_tables
-from ocgp.study.replication.problem import Problem, scaler
-from ocgp.study.replication.readings import Reading
-from ocgp.study.replication.sweeps import post_process
+from ocgp.study.replication.archives import Runs
+from ocgp.study.replication.models import program_axis, save_models, scaling
+from ocgp.study.replication.runs import tabulate
 
-with logged(snakemake.log[0]):
-    files, params, reading = snakemake.input, snakemake.params, Reading(snakemake.params.choices)
-    problem, scaling = Problem.load(files.split, files.outliers), reading["scaling"]
-    folders = list(map(Path, files.archives)), Path(snakemake.output.models)
-    tables, votes = post_process(problem.scaled(scaling), reading.parameters(params.gp), *folders)
-    factor, shift = scaler(problem.split.targets, scaling)
-    write_tables(
-        tables | {"scaling": pd.DataFrame({"factor": factor, "shift": shift})}, snakemake.output
-    )
-    np.save(snakemake.output.votes, votes)
+with logged(snakemake):
+    runs = Runs.of(snakemake)
+    tables = tabulate({name.seed: run for name, run in runs.sweep_votes().items()})
+    experiment = runs.experiment(runs.names[0])
+    models = {name.seed: runs.trained[name].model for name in runs.names}
+    save_models(experiment, models, Path(snakemake.output.models))
+    tables["counts"] = pd.DataFrame([experiment.problem.counts()])
+    tables |= {"axis": program_axis(models[0], experiment.scaled), "scaling": scaling(experiment)}
+    write_tables(tables, snakemake.output)

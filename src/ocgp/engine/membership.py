@@ -17,7 +17,9 @@ from ocgp.engine.vectors import count_within
 SMALLEST = np.finfo(np.float32).smallest_subnormal
 # The cutoffs tried, as half-widths in deviations: confidences from 0.88 down to 4e-282, near the
 # end of float64. A pure region is often a sliver of the cluster around it, so wide bands matter.
-WIDTHS = np.geomspace(0.5, 36, 20)
+# Unlike `geomspace`, `float_power` rounds alike at every vector width.
+EXPONENTS = np.linspace(math.log10(0.5), math.log10(36), 20)
+WIDTHS = np.array([0.5, *np.float_power(10, EXPONENTS[1:-1]), 36])
 NARROW_WIDTHS = np.linspace(0.15, 3, 20)
 EVEN_WIDTHS = np.array([math.sqrt(-2 * math.log(k / 21)) for k in range(20, 0, -1)])
 # A program's Gaussian, and the band of outputs that its cutoff accepts.

@@ -32,6 +32,9 @@ class Reading(NamedTuple):
     clones_compete: bool = False
     unscaled_crowding: bool = False
     written_duplicates: bool = False
+    band_duplicates: bool = False
+    flat_is_removed: bool = False
+    ordered_partitions: bool = False
 
     def quotient(self) -> float:
         """What a division by zero gives. NaN: it leaves the register as it is."""
@@ -43,6 +46,7 @@ RIVAL_SWITCHES = [
     ("narrow_cutoffs", "even_cutoffs"),
     ("flat_accepts_nothing", "flat_is_dropped"),
     ("zero_quotient", "unit_quotient"),
+    ("written_duplicates", "band_duplicates"),
 ]
 
 

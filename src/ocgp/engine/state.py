@@ -67,9 +67,12 @@ class State(NamedTuple):
     memo: np.ndarray
 
 
-def partition(rng: np.random.Generator, X: np.ndarray, n_partitions: int) -> Partitions:
+def partition(
+    rng: np.random.Generator, X: np.ndarray, n_partitions: int, shuffle: bool = True
+) -> Partitions:
     """Figure 1, step 2: shuffle the rows and cut them into near-equal partitions."""
-    columns = np.ascontiguousarray(X.T, np.float32).take(rng.permutation(len(X)), axis=1)
+    order = rng.permutation(len(X)) if shuffle else np.arange(len(X))
+    columns = np.ascontiguousarray(X.T, np.float32).take(order, axis=1)
     bounds = np.arange(n_partitions + 1) * len(X) // n_partitions
     return Partitions(columns, bounds, new_history(n_partitions))
 
@@ -91,7 +94,7 @@ def new_state(
             fits=np.zeros((s.n_archives, s.archive_size), FIT),
             covered=np.zeros(len(targets), np.int32),
         ),
-        targets=partition(rng, targets, s.n_archives),
+        targets=partition(rng, targets, s.n_archives, not s.reading.ordered_partitions),
         outliers=partition(rng, outliers, n_partitions),
         exemplars=new_history(len(outliers)),
         plateau=np.array([(1, 0, 0, -1)], PLATEAU),

@@ -57,10 +57,10 @@ def participants(archive: Sequence[Program], max_fpr: float, reading: Reading) -
     """The programs that pass the FPR filter. Of duplicates, the one with the best knee stays."""
     kept: dict[object, Program] = {}
     for program in sorted(archive, key=lambda program: program.fpr - program.dr):
-        if program.fpr <= max_fpr:
-            kept.setdefault(
-                program.written if reading.written_duplicates else program.code, program
-            )
+        if program.fpr <= max_fpr and (program.deviation > 0 or not reading.flat_is_removed):
+            code = program.written if reading.written_duplicates else program.code
+            band = (program.low, program.high) if reading.band_duplicates else None
+            kept.setdefault((code, band), program)
     return list(kept.values())
 
 

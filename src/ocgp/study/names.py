@@ -1,5 +1,6 @@
 """What data sets, methods and weightings are called in claims, tables and figures."""
 
+RELABELLED = {"breast_healthy": "breast", "heart_healthy": "heart", "liver_drinks": "liver"}
 PAPER_SETS = {"breast": "Breast", "liver": "Liver", "heart": "C-heart"}
 DATASETS = PAPER_SETS | {
     "liver": "Liver†",
@@ -19,6 +20,7 @@ METHODS = {
     "iforest": "Isolation Forest",
     "knn": "Nearest neighbours",
     "lof": "LOF",
+    "no_programs": "No programs",
     "formula": "FormulaDetector (ours)",
     "formula_small": "Ours, only 20 formulas and 32 centres",
     "formula_unevolved": "Ours, without evolution",

@@ -1,15 +1,25 @@
 """Instance weights for the one-class SVM, each in (0, 1].
 
 All four formulas are reconstructions: docs/method.md gives the source of each.
+
+LIBSVM turns a change in a weight's last bit into another solution. So nothing here calls BLAS,
+LAPACK or NumPy's `exp`, whose rounding depends on the processor.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 from scipy.spatial.distance import cdist
+from scipy.special import exp2
 
 WEIGHTINGS = ("neighbors", "density", "fuzzy", "possibilistic", "none")
+LOG2_E = 1.4426950408889634
 FLOOR = 1e-3  # LIBSVM drops rows of weight zero, which would shift its `support_`.
+
+
+def product(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """`A @ B`, summed in one order on every processor."""
+    return np.einsum("ij,j...->i...", A, B)
 
 
 def distance_chunks(X: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
@@ -28,10 +38,10 @@ def neighbor_weights(X: np.ndarray, k: int) -> np.ndarray:
         # Rows tied for the last place share it, so that the order of the rows does not matter.
         nearer, tied = distances < kth, distances == kth
         share = nearer + tied * (k - nearer.sum(1, keepdims=True)) / tied.sum(1, keepdims=True)
-        from_mean = X[rows] - share @ X / k
+        from_mean = X[rows] - product(share, X) / k
         # A copy of the row has no direction, and adds nothing.
         pull = np.divide(share, distances, out=np.zeros_like(share), where=distances > 0)
-        directions = pull.sum(axis=1, keepdims=True) * X[rows] - pull @ X
+        directions = pull.sum(axis=1, keepdims=True) * X[rows] - product(pull, X)
         length = np.linalg.norm(from_mean, axis=1)
         length[length <= 1e-9 * kth[:, 0]] = np.inf  # At the mean, there is no direction.
         cosine_sum[rows] = (from_mean * directions).sum(axis=1) / length
@@ -44,14 +54,23 @@ def density_weights(X: np.ndarray, k: int) -> np.ndarray:
     return np.divide(kth.mean(), kth, out=np.ones(len(X)), where=kth > 0)
 
 
+def principal_axis(X: np.ndarray) -> np.ndarray:
+    """Of centred rows, by power iteration from the farthest. Its length is their spread on it."""
+    axis = X[np.square(X).sum(axis=1).argmax()]
+    for _ in range(100):
+        unit = axis / np.sqrt(np.square(axis).sum())
+        along = product(X, unit)
+        axis = product(X.T, along / np.abs(along).max())
+    return unit * along.std()
+
+
 def fuzzy_weights(X: np.ndarray) -> np.ndarray:
     """The larger membership in two fuzzy c-means clusters, started on the first principal axis."""
-    _, spread, axes = np.linalg.svd(X, full_matrices=False)
-    centres = np.outer([1, -1], axes[0]) * spread[0] / np.sqrt(len(X))
+    centres = np.outer([1, -1], principal_axis(X))
     for _ in range(50):
         squared = cdist(X, centres, "sqeuclidean") + np.finfo(float).tiny
         membership = squared[:, ::-1] / squared.sum(axis=1, keepdims=True)
-        centres = (membership**2).T @ X / (membership**2).sum(axis=0)[:, None]
+        centres = product((membership**2).T, X) / (membership**2).sum(axis=0)[:, None]
     return membership.max(axis=1)
 
 
@@ -60,8 +79,9 @@ def possibilistic_weights(X: np.ndarray, gamma: float) -> np.ndarray:
     typicality = np.ones(len(X))
     for step in range(10):
         centre = typicality**2 / (typicality**2).sum()
-        similarity = np.concatenate([np.exp(-gamma * d**2) @ centre for _, d in distance_chunks(X)])
-        squared = np.maximum(1 - 2 * similarity + centre @ similarity, 1e-12)
+        kernels = (exp2(-gamma * LOG2_E * d**2) for _, d in distance_chunks(X))
+        similarity = np.concatenate([product(kernel, centre) for kernel in kernels])
+        squared = np.maximum(1 - 2 * similarity + (centre * similarity).sum(), 1e-12)
         if step == 0:
             reach = squared.mean()
         typicality = 1 / (1 + squared / reach)

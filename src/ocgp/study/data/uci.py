@@ -1,4 +1,4 @@
-"""The paper's three data sets, bundled or downloaded, and their relabelled versions.
+"""The paper's three data sets, bundled or downloaded.
 
 A table is a DataFrame of features whose last column is True for the target class.
 """
@@ -17,8 +17,6 @@ import pandas as pd
 
 from ocgp.errors import InputError
 from ocgp.study.data.download import download
-
-LIGHT_DRINKING = 3  # half-pints a day
 
 
 def canonical(raw: pd.DataFrame, target: list[int]) -> pd.DataFrame:
@@ -61,11 +59,3 @@ def from_archive(source: dict[str, Any], base_url: str, folder: Path) -> bytes:
 
 def from_older_address(source: dict[str, Any], base_url: str, folder: Path) -> bytes:
     return download(f"{base_url}/{source['path']}", source["sha256"], folder).read_bytes()
-
-
-def relabel(table: pd.DataFrame, problem: str) -> pd.DataFrame:
-    """The table of a relabelled problem, from its parent's."""
-    features, is_target = table.iloc[:, :-1], table.iloc[:, -1]
-    if problem == "liver_drinks":
-        return features.drop(columns="drinks").assign(light=features["drinks"] < LIGHT_DRINKING)
-    return features.assign(healthy=~is_target)

@@ -1,19 +1,16 @@
 """The roster of outlier detectors that the comparisons draw on, and a user's own."""
 
-from collections.abc import Callable
 from pkgutil import resolve_name
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
-from sklearn.ensemble import IsolationForest
 from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
-from sklearn.preprocessing import StandardScaler
 
 from ocgp.errors import InputError
 from ocgp.formulas.detector import FormulaDetector
+from ocgp.study.evidence.rivals import REJECTED, RIVALS, Method
 from ocgp.svm import PlainOffsetSVM
 
-REJECTED = 0.1  # the share of targets that a method with such a setting is told to reject
 NEIGHBOURS = 5
 
 
@@ -32,22 +29,10 @@ class NeighbourDistance:
         return self.score_samples(X) - np.quantile(self.score_samples(None), REJECTED)
 
 
-class Method(NamedTuple):
-    make: Callable[[int], Any]  # from a seed
-    scale: bool = True  # whether it gets standardised features
-
-    def decisions(self, train: np.ndarray, test: np.ndarray, seed: int) -> np.ndarray:
-        if self.scale:
-            train, test = map(StandardScaler().fit(train).transform, (train, test))
-        return self.make(seed).fit(train).decision_function(test)
-
-
 ROSTER = {
     "ocsvm": Method(lambda _: PlainOffsetSVM(REJECTED, weighting="none")),
     "wocsvm": Method(lambda _: PlainOffsetSVM(REJECTED)),
-    "iforest": Method(
-        lambda seed: IsolationForest(contamination=REJECTED, random_state=seed), False
-    ),
+    "iforest": RIVALS["iforest"],
     "lof": Method(lambda _: LocalOutlierFactor(novelty=True)),
     "knn": Method(lambda _: NeighbourDistance()),
     "formula": Method(lambda seed: FormulaDetector(REJECTED, seed), False),

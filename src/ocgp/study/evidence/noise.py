@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.preprocessing import MinMaxScaler
 
 from ocgp.study.data.splits import make_split, split_rows, stream
 from ocgp.study.judging.stats import OVERLAP
 from ocgp.study.metrics import quality
+from ocgp.study.replication.baselines import on_grid, svm_features
 from ocgp.svm import PlainOffsetSVM
 from ocgp.svm.weights import WEIGHTINGS
 
@@ -65,10 +65,9 @@ def compare_weightings(
             )
             overlap = OVERLAP if name in tables else 0  # A shape is drawn afresh each time.
             for level in noise["levels"]:
-                train, scaled = with_noise(targets, spare, level), test
-                if name in tables:
-                    scale = MinMaxScaler((-1, 1)).fit(train).transform
-                    train, scaled = scale(train), scale(test)
+                train = with_noise(targets, spare, level)
+                scale = svm_features().fit(train).transform if name in tables else on_grid
+                train, scaled = scale(train), scale(test)
                 case = {"dataset": name, "noise": level, "split": repeat}
                 for weighting, model in fits(train, "auto" if name in tables else SHAPE_GAMMA, k):
                     measures = quality(model.decision_function(scaled), is_target)
@@ -79,11 +78,11 @@ def compare_weightings(
 def shape_pictures(k: int) -> pd.DataFrame:
     """For each shape and weighting: the rows' weights, and the decision function on a grid."""
     axis = np.linspace(-BOX, BOX, GRID)
-    grid = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
+    grid = on_grid(np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2))
     parts = []
     for shape in SHAPES:
         targets, spare, _, _ = shape_problem(shape, 0)
-        train = with_noise(targets, spare, DRAWN_NOISE)
+        train = on_grid(with_noise(targets, spare, DRAWN_NOISE))
         kinds = np.repeat(["target", "noise", "grid"], [N_TRAIN, len(train) - N_TRAIN, len(grid)])
         x, y = np.vstack([train, grid]).T
         for weighting, model in fits(train, SHAPE_GAMMA, k):

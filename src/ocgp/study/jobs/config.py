@@ -9,10 +9,9 @@ import yaml
 from ocgp.errors import InputError
 from ocgp.study.jobs.conversion import read_numbers, read_values
 from ocgp.study.jobs.sizes import FEW_TARGETS, FEWER_SEEDS, MAX_TARGETS
-from ocgp.study.names import METHODS
+from ocgp.study.names import METHODS, RELABELLED
 from ocgp.study.replication.readings import CHOICES
 
-RELABELLED = {"breast_healthy": "breast", "heart_healthy": "heart", "liver_drinks": "liver"}
 # Names of folders under results/, and of problems that the study makes itself.
 RESERVED = {
     "tables",
@@ -57,7 +56,7 @@ def validate(config: dict[str, Any], schema_path: Path) -> None:
         raise InputError("Config: the study uses the name 'default'. Rename that variant.")
     for name, baseline in config["fair"]["baselines"].items():
         read_values((baseline or {}).get("params", {}))
-        if name in METHODS and name != "lof":
+        if name in METHODS and name not in ("lof", "no_programs"):
             raise InputError(f"Config: the study uses the name {name!r}. Rename that baseline.")
     check_readings(config)
 
@@ -72,6 +71,8 @@ def check_readings(config: dict[str, Any]) -> None:
         raise InputError("Config: the reading `default` is fixed. Give yours another name.")
     places = {f"readings.{name}": choices for name, choices in named.items()}
     places |= {f"variants.{n}.choices": v.get("choices", {}) for n, v in variants(config).items()}
+    further = config["multiverse"]["shortlist"]["further"]
+    places |= {f"multiverse.shortlist.further.{name}": own for name, own in further.items()}
     for place, choices in places.items():
         read_values(choices)
         for name, level in choices.items():

@@ -10,13 +10,14 @@ from typing import Any
 from ocgp.errors import InputError
 
 log = logging.getLogger("ocgp")
+DONE = "Rule %s is done in %.2f s, and with its start took %.2f s of processor time"
 
 
 @contextmanager
-def logged(path: str) -> Iterator[None]:
-    """Log to a file. Our own warnings and every failure also reach the terminal."""
+def logged(job: Any) -> Iterator[None]:
+    """Log to the job's file. Our own warnings and every failure also reach the terminal."""
     logging.basicConfig(
-        filename=path,
+        filename=job.log[0],
         filemode="w",
         encoding="utf-8",
         format="%(asctime)s %(levelname)s %(message)s",
@@ -32,7 +33,7 @@ def logged(path: str) -> Iterator[None]:
     except Exception as error:
         log.error("%s", error, exc_info=not isinstance(error, InputError))
         sys.exit(1)
-    log.info("Done in %.2f s", time.perf_counter() - start)
+    log.info(DONE, job.rule, time.perf_counter() - start, time.process_time())
 
 
 def write_tables(tables: dict[str, Any], paths: Any) -> None:

@@ -1,14 +1,17 @@
-"""The code that a result depends on, found by following imports."""
+"""The code that a result depends on, found by following imports, and a digest of it."""
 
 import ast
+import hashlib
 import json
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
-from importlib.util import resolve_name
+from importlib.util import find_spec, resolve_name
 from pathlib import Path
 
 import ocgp
+from ocgp.study.jobs.software import software_behind
 
 PACKAGE = Path(ocgp.__file__).parent
 # Only `to_python` uses the modules of this name, and no job calls it.
@@ -20,7 +23,8 @@ def imported_names(node: ast.AST, package: str) -> Iterator[str]:
     if isinstance(node, ast.Import):
         yield from (alias.name for alias in node.names)
     elif isinstance(node, ast.ImportFrom):
-        module = resolve_name("." * node.level + (node.module or ""), package)
+        relative = "." * node.level + (node.module or "")
+        module = resolve_name(relative, package) if package else relative
         yield from (f"{module}.{alias.name}" for alias in node.names)
     elif isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "ocgp":
         yield f"ocgp.{node.attr}"
@@ -63,7 +67,7 @@ def direct_imports(path: Path, root: Path) -> set[Path]:
 
 
 def imported_files(script: Path, root: Path = PACKAGE) -> list[str]:
-    """The package's modules that a script uses. As a rule's inputs, they make an edit rerun it."""
+    """The package's modules that a script uses."""
     found: set[Path] = set()
     waiting = [script]
     while waiting:
@@ -73,7 +77,37 @@ def imported_files(script: Path, root: Path = PACKAGE) -> list[str]:
     return sorted(map(str, found))
 
 
-def imported_modules(files: Iterable[str]) -> set[str]:
-    """Every name, of any package, that the modules and notebooks among these files import."""
-    code = (Path(file) for file in files if file.endswith((".py", ".ipynb")))
-    return {name for path in code for name in names_in(path, PACKAGE)}
+def digest(*paths: str | Path) -> str:
+    """A hash of the files' content. As a rule's parameter, it sees an edit under an old date."""
+    whole = hashlib.sha256()
+    for path in filter(Path.is_file, map(Path, paths)):
+        with path.open("rb") as file:
+            whole.update(hashlib.file_digest(file, "sha256").digest())
+    return whole.hexdigest()[:16]
+
+
+def own_modules(names: Iterable[str]) -> list[Path]:
+    """The files of a user's modules that are not installed, and of such ones that they import."""
+    found: set[Path] = set()
+    waiting, seen = list(names), {"", "ocgp", *sys.stdlib_module_names}
+    while waiting:
+        top = waiting.pop().partition(".")[0]
+        if top not in seen and (spec := find_spec(top)):
+            folders = map(Path, spec.submodule_search_locations or [])
+            files = [file for f in folders for file in f.rglob("*.py")] or [Path(spec.origin or "")]
+            own = [f for f in files if f.suffix == ".py" and "site-packages" not in f.parts]
+            found |= set(own)
+            waiting += [name for file in own for name in names_in(file, PACKAGE)]
+        seen.add(top)
+    return sorted(found)
+
+
+@cache
+def made_with(*paths: Path, modules: tuple[str, ...] = ()) -> str:
+    """A digest of these files, our modules that they import, and the packages' versions."""
+    code = [path for path in paths if path.suffix in (".py", ".ipynb")]
+    imported = sorted({Path(file) for path in code for file in imported_files(path)})
+    names = {name for path in [*code, *imported] for name in names_in(path, PACKAGE)}
+    versions = json.dumps(software_behind([*names, *modules]), sort_keys=True)
+    packages = hashlib.sha256(versions.encode()).hexdigest()[:16]
+    return f"code {digest(*paths, *imported)}, packages {packages}"

@@ -6,6 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from ocgp.study.data.relabelled import relabel
+from ocgp.study.names import RELABELLED
+
 POINT_COLUMNS = ["dataset", "split", "method", "seed", "setting", "dr", "fpr", "accuracy", "status"]
 
 
@@ -44,5 +47,8 @@ def published(path: str | Path) -> pd.DataFrame:
     return pd.read_csv(path).pivot(index="dataset", columns="quantity", values="value")
 
 
-def by_dataset(names: Iterable[str], paths: Iterable[str]) -> dict[str, pd.DataFrame]:
-    return dict(zip(names, map(pd.read_parquet, paths), strict=True))
+def problem_tables(paths: Iterable[str], problems: Iterable[str] = ()) -> dict[str, pd.DataFrame]:
+    """Each DATASET/table.parquet by its name, and those of the problems that relabel one."""
+    tables = {Path(path).parent.name: pd.read_parquet(path) for path in paths}
+    relabelled = (name for name in problems if RELABELLED.get(name) in tables)
+    return tables | {name: relabel(tables[RELABELLED[name]], name) for name in relabelled}

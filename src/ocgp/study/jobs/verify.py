@@ -1,43 +1,29 @@
-"""Publish a run's tables, and compare another run's with them."""
+"""Compare a run with the published one: its tables, its verdicts, and the text of its pages."""
 
-import gzip
+import platform
+import re
 from collections.abc import Iterable
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ocgp.errors import InputError
-from ocgp.study.jobs.job import log
+from ocgp.study.jobs.publishing import table_name
 
-RELATIVE, ABSOLUTE = 1e-6, 1e-9  # Processors round sums differently.
-ROUNDED = {"shapes": 1.5e-4}  # Such a difference can tip a number that is stored to four places.
-PACKED = ("shapes", "program_axis")  # The points of two figures, too many to commit as text.
+RELATIVE, ABSOLUTE = 1e-6, 1e-9  # for the last bits of a sum
 SHOWN = 3  # differing rows
+PASSED = "VERIFIED"
+# A page's timings and commit, and where its links lead.
+VARYING = re.compile(r"<!-- varies -->.*?<!-- /varies -->|(?<=\])\([^)\s]*\)", re.DOTALL)
 
 
 class Comparison(NamedTuple):
     agrees: bool
     text: str
-
-
-def table_name(path: str | Path) -> str:
-    """NAME for tables/NAME.csv, and READING/NAME for readings/READING/tables/NAME.csv."""
-    match Path(path).with_suffix("").parts:
-        case (*_, "readings", reading, "tables", name):
-            return f"{reading}/{name}"
-    return Path(path).stem
-
-
-def publish_tables(paths: Iterable[str], folder: Path) -> None:
-    for path in paths:
-        name, content = table_name(path), Path(path).read_bytes()
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        if name in PACKED:
-            (folder / f"{name}.csv.gz").write_bytes(gzip.compress(content, mtime=0))
-        else:
-            (folder / f"{name}.csv").write_bytes(content)
+    moved: float = 0  # the largest change of a number
+    verdicts: tuple[bool, ...] = ()  # in a table of claims, whether each verdict is the same
 
 
 def cells(path: str | Path) -> pd.DataFrame:
@@ -47,23 +33,25 @@ def cells(path: str | Path) -> pd.DataFrame:
     return table[[column for column in table if "seconds" not in column]]
 
 
-def compare(ours: pd.DataFrame, theirs: pd.DataFrame, absolute: float = ABSOLUTE) -> Comparison:
+def compare(ours: pd.DataFrame, theirs: pd.DataFrame) -> Comparison:
     if list(ours) != list(theirs):
         return Comparison(False, f"different\n  columns {[*ours]}, published {[*theirs]}")
     a, b = ours.align(theirs, fill_value="(no row)")
     unequal = a != b
+    verdicts = tuple(~unequal["verdict"]) if "verdict" in unequal else ()
     if not unequal.any(axis=None):
-        return Comparison(True, "equal")
+        return Comparison(True, "equal", 0, verdicts)
     x, y = (table.apply(pd.to_numeric, errors="coerce").to_numpy(float) for table in (a, b))
-    wrong = unequal & ~np.isclose(x, y, RELATIVE, absolute)
-    rows = wrong.index[wrong.any(axis=1)]
+    wrong = unequal & ~np.isclose(x, y, RELATIVE, ABSOLUTE)
+    rows, moved = wrong.index[wrong.any(axis=1)], float(np.nan_to_num(np.abs(x - y)).max())
     if rows.empty:
-        return Comparison(True, f"within tolerance ({RELATIVE:g} of a number, plus {absolute:g})")
-    lines = [f"different in {len(rows)} of {len(a)} rows"]
+        text = f"within tolerance ({RELATIVE:g} of a number, plus {ABSOLUTE:g})"
+        return Comparison(True, text, moved, verdicts)
+    lines = [f"different in {len(rows)} of {len(a)} rows, by up to {moved:.3g}"]
     for row in rows[:SHOWN]:
         lines += [f"  line {row}, in {', '.join(wrong.columns[wrong.loc[row]])}"]
         lines += [f"    this run:  {line(ours, row)}", f"    published: {line(theirs, row)}"]
-    return Comparison(False, "\n".join(lines))
+    return Comparison(False, "\n".join(lines), moved, verdicts)
 
 
 def line(table: pd.DataFrame, row: int) -> str:
@@ -88,24 +76,56 @@ def verify(paths: Iterable[str], folder: Path) -> dict[str, Comparison]:
         except (EOFError, OSError, ValueError) as error:
             found[name] = Comparison(False, f"different: {files[name]} is unreadable: {error}")
         else:
-            found[name] = compare(cells(tables[name]), theirs, ROUNDED.get(name, ABSOLUTE))
+            found[name] = compare(cells(tables[name]), theirs)
     return found
 
 
-def verify_pages(pages: dict[str, list[str]], docs: Path) -> None:
-    """Print how each page's tables compare with docs/PAGE/tables/, and fail on a difference."""
-    agreed = []
-    for page, paths in pages.items():
-        if not paths:
-            print(f"{page}: not compared, since there is no full local run")
-            continue
-        for name, (agrees, text) in verify(paths, docs / page / "tables").items():
-            print(message := f"{page}/{name}: {text}", flush=True)
-            log.info("%s", message)
-            agreed.append(agrees)
-    if not all(agreed):
-        raise InputError(
-            f"{agreed.count(False)} of {len(agreed)} tables differ from those under {docs}, which "
-            "were made with the default config and the versions in requirements.lock."
+def compare_runs(again: pd.DataFrame, published: Path) -> list[Comparison]:
+    """Single runs of the multiverse, each against its row of the published table."""
+    ours, theirs = again.astype("str").set_axis(again.index + 2), cells(published)
+    return [compare(ours.loc[[row]], theirs.loc[[row]]) for row in ours.index]
+
+
+def compare_page(ours: str, theirs: str) -> list[Comparison]:
+    """A comparison for each line of a page's Markdown, and so for every figure that it prints."""
+    a, b = ([*filter(None, VARYING.sub("", text).splitlines())] for text in (ours, theirs))
+    found = []
+    for kind, i, j, k, m in SequenceMatcher(None, a, b, autojunk=False).get_opcodes():
+        text = f"different\n    this run:  {' '.join(a[i:j])}\n    published: {' '.join(b[k:m])}"
+        same = kind == "equal"
+        found += [Comparison(same, "equal" if same else text)] * max(j - i, m - k)
+    return found
+
+
+def conclude(tables: dict[str, Comparison], lines: list[Comparison], runs: list[Comparison]) -> str:
+    """What differs, then a short table, and last the verdict."""
+    details = [f"{name}: {found.text}" for name, found in tables.items()]
+    for name, parts in {"A run of the multiverse": runs, "A page": lines}.items():
+        texts = dict.fromkeys(part.text for part in parts if not part.agrees)
+        details += [f"{name}: {text}" for text in list(texts)[:SHOWN]]
+    checks = {
+        "Result tables": [found.agrees for found in tables.values()],
+        "Runs of the multiverse, made again": [run.agrees for run in runs],
+        "Verdicts on claims": [same for found in tables.values() for same in found.verdicts],
+        "Lines of the pages, with their figures": [found.agrees for found in lines],
+    }
+    table = [f"{'':40}{'same':>6}{'differ':>8}"]
+    table += [f"{name:40}{sum(c):6}{len(c) - sum(c):8}" for name, c in checks.items()]
+    same_tables, same_runs, *stand = map(all, checks.values())
+    moved = max(found.moved for found in [*tables.values(), *runs])
+    rest = f"Every verdict and printed figure stands, and other numbers moved by up to {moved:.3g}."
+    if same_tables and same_runs and all(stand):
+        verdict = f"{PASSED}: this run gives the published results."
+    elif all(stand) and platform.machine().lower() not in ("x86_64", "amd64"):
+        verdict = f"{PASSED}, as far as another architecture can be. {rest}"
+    else:
+        cause = rest if all(stand) else "A verdict or a line of a page has changed."
+        verdict = (
+            f"NOT {PASSED}. {cause}\n"
+            "The published results need the default config and the versions in requirements.lock."
         )
-    print(f"All {len(agreed)} tables agree with the published ones. Timings were left out.")
+    return "\n".join([*details, "", *table, "", verdict])
+
+
+def passed(conclusion: str) -> bool:
+    return conclusion.splitlines()[-1].startswith(PASSED)

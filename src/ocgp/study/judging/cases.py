@@ -11,6 +11,7 @@ from ocgp.study.judging.verdicts import Finding
 from ocgp.study.names import LIVER_NOTE
 
 HEADLINE, RESULT, BOOKKEEPING, ZHU = "headline", "result", "bookkeeping", "zhu"
+UNCOUNTED = "uncounted"  # in our wording, or the same result as another claim
 
 
 @dataclass(kw_only=True)
@@ -47,6 +48,8 @@ class Claim:
             "value": np.nan,
             "margin": np.nan,
             "margin_is": "",
+            "deviation": np.nan,
+            "off": np.nan,
         } | self.measures()
 
 
@@ -68,24 +71,33 @@ def favouring(findings: dict[str, Finding]) -> Finding:
 
 @dataclass(kw_only=True)
 class Number(Claim):
-    # Our figure by split. There are several where the paper leaves the vote threshold open.
-    ours: dict[str, pd.Series]
+    ours: dict[str, pd.Series]  # our figure by split, for each way to measure it
     published: float
     step: float  # one test row, or one program
     style: str = ".1%"
+    tolerance: float | None = None  # the deviation between many splits, the same for all readings
     kind = "number"
+
+    @property
+    def deviation(self) -> float:
+        """A claim that the published tolerances do not know goes by its own splits."""
+        return self.tolerance or float(np.maximum(self.nearest().std(), self.step))
 
     def finding(self) -> Finding:
         rule = verdicts.number
         return favouring(
-            {n: rule(self.published, v, self.step, self.style) for n, v in self.ours.items()}
+            {n: rule(self.published, v, self.deviation, self.style) for n, v in self.ours.items()}
         )
 
     def nearest(self) -> pd.Series:
         return min(self.ours.values(), key=lambda values: abs(values.mean() - self.published))
 
+    def off(self) -> pd.Series:
+        return (self.nearest() - self.published) / self.deviation
+
     def measures(self) -> dict[str, Any]:
-        return {"published": self.published, "value": self.nearest().mean()}
+        found = {"published": self.published, "value": self.nearest().mean()}
+        return found | {"deviation": self.deviation, "off": self.off().mean()}
 
 
 @dataclass(kw_only=True)

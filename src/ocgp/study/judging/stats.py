@@ -32,6 +32,14 @@ def estimate(values: pd.Series, overlap: float = 0) -> Estimate:
     return Estimate(mean, mean - t_quantile(n) * error, mean + t_quantile(n) * error, float(p))
 
 
+def wilson(share: float, n: int) -> tuple[float, float]:
+    """The 95% interval of a share of `n` cases. It is on the wide side if cases are fractions."""
+    z = special.ndtri(0.975)
+    half = z * np.sqrt(n * share * (1 - share) + z * z / 4)
+    low, high = ((n * share + z * z / 2 + sign * half) / (n + z * z) for sign in (-1, 1))
+    return float(np.clip(low, 0, 1)), float(np.clip(high, 0, 1))
+
+
 def holm(p_values: pd.Series) -> pd.Series:
     ordered = p_values.sort_values()
     return (ordered * np.arange(len(ordered), 0, -1)).cummax().clip(upper=1)[p_values.index]

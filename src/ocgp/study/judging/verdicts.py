@@ -5,15 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ocgp.study.judging.stats import t_quantile
-
 VERDICTS = REPLICATED, PARTLY, FAILED, UNTESTABLE = (
     "replicated",
     "partly",
     "not replicated",
     "not testable",
 )
-NEAR = 2  # standard deviations
+NEAR, FAR = 2, 3  # standard deviations
 MOST = 0.75  # of the cases
 
 
@@ -22,19 +20,17 @@ class Finding(NamedTuple):
     verdict: str
 
 
-def number(paper: float, ours: Iterable[float], step: float, style: str = ".1%") -> Finding:
-    """Could the paper's number be one more of our splits? `step` is its resolution."""
+def number(paper: float, ours: Iterable[float], deviation: float, style: str = ".1%") -> Finding:
+    """Could the paper's number be one more of our splits? `deviation` is that between splits."""
     values = np.array([value for value in ours if not np.isnan(value)])
-    if len(values) < 2:
-        return Finding(
-            f"{values[0]:{style}} on one split" if len(values) else "no result", UNTESTABLE
-        )
-    text = f"{values.mean():{style}} ({values.min():{style}} to {values.max():{style}})"
-    deviations = abs(paper - values.mean()) / max(values.std(ddof=1), step)
-    prediction_interval = t_quantile(len(values)) * np.sqrt(1 + 1 / len(values))
-    if deviations <= NEAR:
-        return Finding(text, REPLICATED)
-    return Finding(text, PARTLY if deviations <= prediction_interval else FAILED)
+    if not len(values):
+        return Finding("no result", UNTESTABLE)
+    spread = f"({values.min():{style}} to {values.max():{style}})"
+    text = f"{values.mean():{style}} {spread if len(values) > 1 else 'on one split'}"
+    off = abs(paper - values.mean()) / deviation
+    if np.isnan(off):
+        return Finding(text, UNTESTABLE)
+    return Finding(text, REPLICATED if off <= NEAR else PARTLY if off <= FAR else FAILED)
 
 
 def statement(holds: Iterable[bool], unit: str = "splits") -> Finding:

@@ -6,18 +6,31 @@ from typing import Any
 import numpy as np
 
 from ocgp.study.data.splits import stream
-from ocgp.study.replication.readings import CHOICES, POST, Reading
+from ocgp.study.replication.readings import CHOICES, POST, REFUTED_FOR_SVMS, Reading
 
+LEVELS = {name: choice.defensible for name, choice in CHOICES.items()}
 FITTED = [name for name, choice in CHOICES.items() if choice.stage != POST]
 CROSSED = [name for name in CHOICES if name not in FITTED]
 # The multiverse's splits are numbered from here, so that none is a split of the study.
-REPLICA_SPLITS, SHORTLIST_SPLITS = 100_000, 200_000
+REPLICA_SPLITS, SHORTLIST_SPLITS, TOLERANCE_SPLITS = 100_000, 200_000, 300_000
+SVM_SPLITS, MENDING_SPLITS = 400_000, 500_000
 SWAPS_PER_CELL = 100
+
+
+def in_column_order(*columns: str) -> list[str]:
+    """The choices and a table's other columns. A column keeps its place, so later ones go last."""
+    later = ["partitions", "flat_programs"]
+    return [*(name for name in CHOICES if name not in later), *columns, *later]
+
+
+def unrefuted(choices: dict[str, Any]) -> dict[str, Any]:
+    """The SVMs get the GP's features only where Table 5 allows that."""
+    return choices | {"svm_scaling": "own"} if choices["scaling"] in REFUTED_FOR_SVMS else choices
 
 
 def design(n_replicas: int) -> list[dict[str, Any]]:
     """Each level as often as the others of its choice, and each pair of levels nearly so."""
-    rng, sizes = stream("design", n_replicas), [len(CHOICES[name].levels) for name in FITTED]
+    rng, sizes = stream("design", n_replicas), [len(LEVELS[name]) for name in FITTED]
     levels = np.column_stack([rng.permutation(np.arange(n_replicas) % size) for size in sizes])
     # With the levels balanced, pairs are most even where replicas agree as evenly as can be.
     agreement = (levels[:, None] == levels) @ np.array(sizes)
@@ -32,12 +45,12 @@ def design(n_replicas: int) -> list[dict[str, Any]]:
                 agreement[row] += sign * change
                 agreement[:, row] += sign * change
     return [
-        {name: list(CHOICES[name].levels)[level] for name, level in zip(FITTED, row, strict=True)}
+        unrefuted({name: LEVELS[name][level] for name, level in zip(FITTED, row, strict=True)})
         for row in levels
     ]
 
 
 def crossed(choices: dict[str, Any]) -> list[Reading]:
     """A replica's readings: one for each way to post-process."""
-    ways = product(*(CHOICES[name].levels for name in CROSSED))
+    ways = product(*(LEVELS[name] for name in CROSSED))
     return [Reading(choices | dict(zip(CROSSED, way, strict=True))) for way in ways]

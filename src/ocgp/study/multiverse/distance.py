@@ -25,13 +25,23 @@ def distance(figures: pd.DataFrame, paper: pd.DataFrame) -> tuple[float, str]:
     paper = paper.loc[figures.index]
 
     def quartile_gaps(ours: str, theirs: str) -> np.ndarray:
-        return np.array([figures[ours + a] - paper[theirs + b] for a, b in QUARTILES.items()])
+        return np.array(
+            [figures[ours + a].values - paper[theirs + b].values for a, b in QUARTILES.items()]
+        )
 
     participation = quartile_gaps("participants", "participants") / figures["capacity"].to_numpy()
-    svms = (figures[SVM_FIGURES] - paper[SVM_FIGURES]).to_numpy()
+    svms = np.array([figures[name].values - paper[name].values for name in SVM_FIGURES])
     shared = np.mean((participation / PARTICIPATION_UNIT) ** 2) + np.mean(
         (svms / ACCURACY_UNIT) ** 2
     )
     own = {t: np.mean((quartile_gaps(t, "accuracy") / ACCURACY_UNIT) ** 2) for t in THRESHOLDS}
     threshold = min(own, key=own.__getitem__)
     return float(np.sqrt((shared + own[threshold]) / 3)), threshold
+
+
+def medians_distance(figures: pd.DataFrame, paper: pd.DataFrame) -> float:
+    """The root mean square miss of Table 4's medians, in units of 3 programs or 3 points."""
+    paper = paper.loc[figures.index]
+    programs = (figures["participants"] - paper["participants_median"]) / 3
+    points = (figures["accuracy_best"] - paper["accuracy_median"]) / 0.03
+    return float(np.sqrt(np.mean(np.square([programs, points]))))

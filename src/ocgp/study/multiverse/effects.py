@@ -9,9 +9,14 @@ from scipy import special
 from ocgp.study.multiverse.design import CROSSED, FITTED
 
 
-def squares(values: pd.Series, groups: pd.Series) -> float:
+def group_means(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """For each value, the mean of its group. The groups are numbered from 0."""
+    return (np.bincount(groups, values) / np.maximum(np.bincount(groups), 1))[groups]
+
+
+def squares(values: np.ndarray, groups: np.ndarray) -> float:
     """The sum of squares between the groups."""
-    return float(((values.groupby(groups).transform("mean") - values.mean()) ** 2).sum())
+    return float(np.square(group_means(values, groups) - values.mean()).sum())
 
 
 def effects(values: pd.Series, readings: pd.DataFrame, among: Collection[str]) -> pd.DataFrame:
@@ -20,16 +25,20 @@ def effects(values: pd.Series, readings: pd.DataFrame, among: Collection[str]) -
     An analysis of variance with main effects. The readings of one replica share their fits, so a
     fitted choice is tested against the replicas' spread, and a crossed one within replicas.
     """
-    readings = readings.loc[values.index]
-    replica, values = readings["replica"], values.astype(float)
-    total, n_replicas = float(((values - values.mean()) ** 2).sum()), replica.nunique()
-    means = values.groupby(replica).transform("mean")
+    readings, y = readings.loc[values.index], values.to_numpy(float)
+    levels = {name: pd.factorize(readings[name])[0] for name in ("replica", *among)}
+    replica = levels["replica"]
+    total, n_replicas = float(np.square(y - y.mean()).sum()), int(replica.max()) + 1
+    means = group_means(y, replica)
+    _, first, sizes = np.unique(replica, return_index=True, return_counts=True)
 
     def left_over(names: list[str]) -> tuple[float, int]:
         """What these choices leave of the replicas' sum of squares, and its degrees of freedom."""
-        design = pd.get_dummies(readings[names].astype(str).assign(constant="1"), dtype=float)
-        weights, _, rank, _ = np.linalg.lstsq(design, means)
-        return float(((means - design @ weights) ** 2).sum()), n_replicas - int(rank)
+        columns = [levels[n][first] == k for n in names for k in range(levels[n].max() + 1)]
+        design = np.column_stack([np.ones(n_replicas), *columns]) * np.sqrt(sizes)[:, None]
+        wanted = means[first] * np.sqrt(sizes)  # A replica weighs as much as its readings.
+        weights, _, rank, _ = np.linalg.lstsq(design, wanted, rcond=1e-10)
+        return float(np.square(wanted - design @ weights).sum()), n_replicas - int(rank)
 
     fitted, rows = [name for name in FITTED if name in among], {}
     error, freedom = left_over(fitted)
@@ -37,8 +46,8 @@ def effects(values: pd.Series, readings: pd.DataFrame, among: Collection[str]) -
         without, more = left_over([other for other in fitted if other != name])
         rows[name] = without - error, more - freedom, error, freedom
     for name in (name for name in CROSSED if name in among):
-        own, n = squares(values - means, readings[name]), readings[name].nunique() - 1
-        within = squares(values - means, replica.astype(str) + "/" + readings[name].astype(str))
+        own, n = squares(y - means, levels[name]), int(levels[name].max())
+        within = squares(y - means, replica * (n + 1) + levels[name])
         rows[name] = own, n, within - own, n * (n_replicas - 1)
 
     table = pd.DataFrame(rows.values(), rows, ["own", "n", "error", "freedom"])

@@ -1,50 +1,62 @@
 """One replica: the paper's experiment as another reader would have run it, and our controls."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
-from sklearn.ensemble import IsolationForest
 
+from ocgp.study.evidence.rivals import rival_aurocs
 from ocgp.study.jobs.job import log
-from ocgp.study.metrics import auroc
-from ocgp.study.multiverse.design import crossed
-from ocgp.study.replication.experiment import experiment, few_outliers, gp_outcomes
+from ocgp.study.replication.baselines import sweep_svms
 from ocgp.study.replication.problem import Problem
-from ocgp.study.replication.runs import compile_engine, unevolved
+from ocgp.study.replication.readings import Reading
+from ocgp.study.replication.runs import Experiment, tabulate
+
+
+def run_seeds(
+    experiment: Experiment, ways: list[Reading], n_seeds: int
+) -> list[dict[str, pd.DataFrame]]:
+    """The points and runs of each way to post-process. They share their fits."""
+    by_seed = [experiment.sweep_under(ways, experiment.train(seed)) for seed in range(n_seeds)]
+    return [tabulate(dict(enumerate(runs))) for runs in zip(*by_seed, strict=True)]
 
 
 def run_replica(
-    choices: dict[str, Any],
+    ways: list[Reading],
     split: int,
     tables: dict[str, pd.DataFrame],
     settings: dict[str, dict[str, Any]],
     svm: dict[str, Any],
     degenerate_seeds: int,
 ) -> dict[str, pd.DataFrame]:
-    """Its tables. The column `way` numbers the ways to post-process, as `crossed` lists them."""
-    compile_engine()
-    readings, parts = crossed(choices), defaultdict(list)
+    """Its tables, in which `way` numbers the readings. `degenerate_seeds` adds the controls."""
+    reading, parts = ways[0], defaultdict(list)
     for name, table in tables.items():
         own = settings[name]
-        problem = Problem.pose(readings[0], table, own, split)
-        forest = IsolationForest(random_state=0).fit(problem.split.train)
-        rival = auroc(forest.score_samples(problem.split.test), problem.split.is_target)
-        evolved = experiment(readings, problem, own, svm)
-        controls = gp_outcomes(readings, problem, unevolved(own["gp"]), range(own["seeds"]))
-        for way, ((points, runs), (_, control)) in enumerate(zip(evolved, controls, strict=True)):
+        problem = Problem.pose(reading, table, own, split)
+        svm_points = sweep_svms(reading, problem, svm, own["nu_step"])
+        found = run_seeds(Experiment(reading, problem, own["gp"]), ways, own["seeds"])
+        counts: dict[str, Any] = problem.counts()
+        if degenerate_seeds:
+            counts |= {f"auroc_{n}": value for n, value in rival_aurocs(problem.split).items()}
+            unevolved = Experiment(replace(reading, evolved=False), problem, own["gp"])
+            for evolved, control in zip(
+                found, run_seeds(unevolved, ways, own["seeds"]), strict=True
+            ):
+                evolved["runs"]["best_unevolved"] = control["runs"]["accuracy_best"]
+                evolved["runs"]["auroc_unevolved"] = control["runs"]["auroc"]
+        for way, outcome in enumerate(found):
             key = {"way": way, "dataset": name}
-            parts["points"].append(points.assign(**key))
-            parts["runs"].append(
-                runs.assign(
-                    **key, best_unevolved=control["accuracy_best"], auroc_unevolved=control["auroc"]
-                )
-            )
-            parts["counts"].append(
-                pd.DataFrame([key | problem.counts() | {"auroc_iforest": rival}])
-            )
+            parts["points"] += [outcome["points"].assign(**key), svm_points.assign(**key)]
+            parts["runs"].append(outcome["runs"].assign(**key))
+            parts["counts"].append(pd.DataFrame([key | counts]))
         if name == "heart" and degenerate_seeds:
-            tries = few_outliers(readings, problem, own["gp"], degenerate_seeds)
-            parts["few"] = [few.assign(way=way) for way, few in enumerate(tries)]
+            few = Problem.pose(replace(reading, few_outliers=True), table, own, split)
+            tries = run_seeds(Experiment(reading, few, own["gp"]), ways, degenerate_seeds)
+            parts["few"] = [
+                outcome["runs"].assign(way=way, outliers=len(few.outliers))
+                for way, outcome in enumerate(tries)
+            ]
         log.info("%s is done", name)
     return {name: pd.concat(frames, ignore_index=True) for name, frames in parts.items()}

@@ -3,11 +3,10 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ocgp.study.judging.cases import Claim, Number, Settled, Statement
-from ocgp.study.judging.stats import holm
+from ocgp.study.judging.stats import holm, wilson
 from ocgp.study.judging.verdicts import MOST, NEAR
 from ocgp.study.multiverse.effects import effects
 from ocgp.study.replication.readings import CHOICES, DATA, OUTLIERS, SVM
@@ -27,6 +26,7 @@ COLUMNS = [
     ),
     *("published", "percentile", "low", "median", "high"),
 ]
+LAST = ["share_low", "share_high", "share_without_votes", "readings_without_votes"]
 ONE_CLASS = [name for name, choice in CHOICES.items() if choice.stage in (DATA, SVM)]
 BINARY = [name for name, choice in CHOICES.items() if choice.stage in (DATA, OUTLIERS, SVM)]
 GP = [name for name, choice in CHOICES.items() if choice.stage != SVM]
@@ -44,9 +44,17 @@ BEARING = {
 def summarise(
     holds: pd.Series, amount: pd.Series, readings: pd.DataFrame, among: Collection[str]
 ) -> dict[str, Any]:
-    """`amount` is the figure or margin behind `holds`. It tells choices apart where that cannot."""
-    amount = amount.dropna()
-    row: dict[str, Any] = {"share": holds.mean()}
+    """`amount` is the figure or margin behind `holds`. It tells choices apart where that cannot.
+
+    Where most runs cast no vote there is no method to judge, so those readings are counted apart.
+    """
+    votes = readings["votes"]
+    silent, holds = holds[~votes[holds.index]], holds[votes[holds.index]]
+    amount = amount[votes[amount.index]].dropna()
+    by_replica = holds.groupby(readings["replica"]).mean()  # Its readings share their fits.
+    row: dict[str, Any] = {"share": by_replica.mean(), "readings": len(holds)}
+    row["share_low"], row["share_high"] = wilson(row["share"], len(by_replica))
+    row |= {"share_without_votes": silent.mean(), "readings_without_votes": len(silent)}
     row |= dict(zip(["low", "median", "high"], amount.quantile([0.05, 0.5, 0.95]), strict=True))
     for values in (holds, amount) if 0 < holds.mean() < 1 else ():
         if values.empty:
@@ -72,15 +80,10 @@ def between_splits(values: pd.Series, reruns: pd.DataFrame) -> float:
     return float(values.groupby([reruns["name"], reruns["way"]]).var().mean())
 
 
-def outcome(claim: Claim, rerun: Claim, reruns: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+def outcome(claim: Claim) -> tuple[pd.Series, pd.Series]:
     """For each reading, whether the claim holds, and its figure or margin."""
-    if isinstance(claim, Number) and isinstance(rerun, Number):
-        near = [
-            (values - claim.published).abs()
-            <= NEAR * max(np.sqrt(between_splits(rerun.ours[name], reruns)), claim.step)
-            for name, values in claim.ours.items()
-        ]
-        return pd.concat(near, axis=1).any(axis=1), claim.nearest()
+    if isinstance(claim, Number):
+        return claim.off().abs() <= NEAR, claim.nearest()
     if isinstance(claim, Statement):
         shares = [cases["holds"].groupby(level=0).mean() for cases in claim.cases.values()]
         margin = claim.strongest()["margin"].groupby(level=0).mean()
@@ -90,23 +93,22 @@ def outcome(claim: Claim, rerun: Claim, reruns: pd.DataFrame) -> tuple[pd.Series
     return pd.Series(dtype=bool), pd.Series(dtype=float)
 
 
-def robustness(
-    claims: list[Claim], readings: pd.DataFrame, rerun_claims: list[Claim], reruns: pd.DataFrame
-) -> pd.DataFrame:
+def robustness(claims: list[Claim], readings: pd.DataFrame) -> pd.DataFrame:
     """A row for each claim that some reading can test."""
     rows = []
-    for claim, rerun in zip(claims, rerun_claims, strict=True):
-        holds, amount = outcome(claim, rerun, reruns)
+    for claim in claims:
+        holds, amount = outcome(claim)
         if holds.empty:
             continue
         row = summarise(holds, amount, readings, BEARING.get(claim.family, CHOICES))
         if isinstance(claim, Number):
+            amount = amount[readings["votes"]]
             under = (amount < claim.published).mean() + (amount <= claim.published).mean()
             row |= {"published": claim.published, "percentile": under / 2}
         about = {"claim": claim.text, "family": claim.family, "dataset": claim.dataset}
-        rows.append({"id": claim.id, **row, **about, "kind": claim.kind, "readings": len(holds)})
+        rows.append({"id": claim.id, **row, **about, "kind": claim.kind})
     return pd.DataFrame(
-        rows, columns=["id", *COLUMNS, "claim", "family", "dataset", "kind", "readings"]
+        rows, columns=["id", *COLUMNS, "claim", "family", "dataset", "kind", "readings", *LAST]
     )
 
 
@@ -117,16 +119,17 @@ def conclusions(replicas: pd.DataFrame, readings: pd.DataFrame) -> pd.DataFrame:
         yield "all", replicas.groupby("split").mean(numeric_only=True)
         yield from replicas.groupby("dataset", sort=False)
 
-    # Where the GP casts no votes, our conclusions are too easily right.
-    votes = replicas.groupby("split")["degenerate"].max() < 0.5
     rows = []
     for dataset, own in parts():
         for name, margin, least in [
             ("no_evolution", own["best_unevolved"] - own["best_gp"], -ABOUT_AS_WELL),
             ("no_evolution_auroc", own["auroc_unevolved"] - own["auroc"], -ABOUT_AS_WELL),
             ("trails_iforest", own["auroc_iforest"] - own["auroc"], 0),
+            ("loses_equal_looks", own["best_ocsvm"] - own["gp_equal_looks"], 0),
+            ("accepts_most", own["fpr_trained"] - 0.5, 0),
+            ("trails_no_programs", own["auroc_no_programs"] - own["auroc"], 0),
         ]:
             row = summarise(margin > least, margin, readings, GP)
-            row["share_with_votes"] = (margin > least)[votes].mean()
+            row["share_with_votes"] = row["share"]
             rows.append({"id": name, "dataset": dataset, **row})
-    return pd.DataFrame(rows, columns=["id", "dataset", *COLUMNS, "share_with_votes"])
+    return pd.DataFrame(rows, columns=["id", "dataset", *COLUMNS, "share_with_votes", *LAST])

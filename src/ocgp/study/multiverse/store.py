@@ -3,17 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
-from ocgp.study.multiverse.design import crossed
+from ocgp.study.replication.readings import Reading
 
 
-def save(folder: Path, name: str, choices: dict[str, Any], tables: dict[str, pd.DataFrame]) -> None:
+def save(folder: Path, name: str, ways: list[Reading], tables: dict[str, pd.DataFrame]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    ways = [{"way": way, "name": name, **r.choices} for way, r in enumerate(crossed(choices))]
-    for kind, table in (tables | {"readings": pd.DataFrame(ways)}).items():
+    readings = [{"way": way, "name": name, **r.choices} for way, r in enumerate(ways)]
+    for kind, table in (tables | {"readings": pd.DataFrame(readings)}).items():
         table.drop(columns="seconds", errors="ignore").to_parquet(folder / f"{kind}.parquet")
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import MinMaxScaler
+from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
 from sklearn.svm import NuSVC
 
 from ocgp.study.jobs.job import log
@@ -19,6 +19,17 @@ from ocgp.svm import PlainOffsetSVM
 
 MAX_ITER = 1_000_000
 RAW_OUTLIERS = 10_000  # On raw features nearly every row becomes a support vector.
+GRID = 2.0**16
+
+
+def on_grid(X: np.ndarray) -> np.ndarray:
+    """Rounded to 16 binary places, so that LIBSVM's dot products are exact on any BLAS kernel."""
+    return np.round(X * GRID) / GRID
+
+
+def svm_features(scale: bool = True) -> Pipeline:
+    """What every SVM of the study gets: by default, its training rows' range as [-1, 1]."""
+    return make_pipeline(*[MinMaxScaler((-1, 1))] * scale, FunctionTransformer(on_grid))
 
 
 def fit_svm(
@@ -30,8 +41,8 @@ def fit_svm(
     scale: bool = True,
     working_set: bool = False,
 ) -> Pipeline:
-    """One of the three SVMs, behind a scaler to [-1, 1] fitted on its own training rows."""
-    scaler = MinMaxScaler((-1, 1)) if scale else "passthrough"
+    """One of the three SVMs, behind its `svm_features`."""
+    scaler = svm_features(scale)
     if method != "nusvm":
         weighting = "neighbors" if method == "wocsvm" else "none"
         svm = PlainOffsetSVM(nu, weighting=weighting, n_neighbors=k, max_iter=MAX_ITER)
@@ -44,7 +55,7 @@ def fit_svm(
     binary = NuSVC(nu=nu, gamma="auto", max_iter=MAX_ITER, random_state=0)
     if not working_set:
         return make_pipeline(scaler, binary).fit(rows, labels)
-    rows = scaler.fit_transform(rows) if isinstance(scaler, MinMaxScaler) else rows
+    rows = scaler.fit_transform(rows)
     return make_pipeline(
         scaler, fit_on_working_set(binary, rows[: len(targets)], rows[len(targets) :])
     )
@@ -64,13 +75,13 @@ class SVMs(NamedTuple):
 
     @classmethod
     def under(cls, reading: Reading, problem: Problem) -> Self:
-        level, tight = reading["svm_scaling"], reading["scaling"] != "none"
-        raw = level == "none" or (level == "gp" and not tight)
+        level = reading["svm_scaling"]
+        raw = level == "none" or (level == "gp" and reading["scaling"] == "none")
         if raw:
             problem = replace(problem, outliers=problem.outliers[:RAW_OUTLIERS])
         elif level == "gp":
             problem = problem.scaled(reading["scaling"])
-        return cls(problem, level == "own", raw, tight and len(problem.outliers) > RAW_OUTLIERS)
+        return cls(problem, level == "own", raw, len(problem.outliers) > RAW_OUTLIERS)
 
     def binary_nus(self, step: float | None) -> list[float]:
         """Table 3's grid or, on raw features, where a fit is slow, one mid-range value."""

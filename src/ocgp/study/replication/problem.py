@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ocgp.outliers import sample_outliers
+from ocgp.study.data.planted import planted_problem
 from ocgp.study.data.splits import Split, make_split, stream
 from ocgp.study.replication.readings import Reading
 from ocgp.tables.encoding import Encoding
@@ -39,19 +40,20 @@ def make_outliers(
 ) -> np.ndarray:
     """Drawn around the scaled targets, and returned in the table's own units."""
     factor, shift = scaler(split.targets, reading["scaling"])
-    scaled = sample_outliers(
-        split.targets * factor + shift,
-        settings["n_outliers"],
-        stream("outliers", settings["split_seed"], number),
-        shape=reading.shape,
-        margin=reading["margin"],
-        centre=reading["centre"],
-    )
+    targets, n = split.targets * factor + shift, settings["n_outliers"]
+    rng = stream("outliers", settings["split_seed"], number)
+    if reading.shape == "near":  # a target, moved by about each feature's deviation
+        scaled = rng.normal(rng.choice(targets, n), targets.std(axis=0))
+    elif reading.shape == "shuffled":  # each feature from another target
+        scaled = np.column_stack([rng.choice(column, n) for column in targets.T])
+    else:
+        ball = {"margin": reading["margin"], "centre": reading["centre"]}
+        scaled = sample_outliers(targets, n, rng, shape=reading.shape, **ball)
     outliers = (scaled - shift) / factor
     if reading["whole_numbers"] == "rounded":
         whole = (split.targets % 1 == 0).all(axis=0)
         outliers[:, whole] = outliers[:, whole].round()
-    return outliers
+    return outliers[: max(1, n // 10)] if reading.few_outliers else outliers
 
 
 @dataclass
@@ -61,8 +63,12 @@ class Problem:
 
     @classmethod
     def pose(
-        cls, reading: Reading, table: pd.DataFrame, settings: dict[str, Any], number: int
+        cls, reading: Reading, table: pd.DataFrame | None, settings: dict[str, Any], number: int
     ) -> Self:
+        """The split of this number or, without a table, the planted problem of this number."""
+        if table is None:
+            split, _ = planted_problem(number)
+            return cls(split, make_outliers(reading, split, settings, 0))
         split, _ = split_under(reading, table, settings, number)
         return cls(split, make_outliers(reading, split, settings, number))
 

@@ -7,12 +7,26 @@ from typing import Any, NamedTuple, Self
 DATA, OUTLIERS, EVOLUTION, POST, SVM = "data", "outliers", "evolution", "post-processing", "svm"
 
 
+class RunName(NamedTuple):
+    """What tells one GP run from another."""
+
+    dataset: str
+    split: int
+    reading: str
+    seed: int
+
+
 class Choice(NamedTuple):
     stage: str
     title: str
     levels: dict[Any, str]  # each in words, the default first
     switches: tuple[str, ...] = ()  # of `OneClassGP(reading=...)`, for each level but the default
     limits: tuple[float, float] | None = None  # Between these, a user may give any other number.
+    excluded: Mapping[Any, str] = {}  # Levels that run, but are no readings of the paper, and why.
+
+    @property
+    def defensible(self) -> list[Any]:
+        return [level for level in self.levels if level not in self.excluded]
 
     def allows(self, level: Any) -> bool:
         if self.limits and not isinstance(level, str):
@@ -51,6 +65,13 @@ CHOICES = {
         OUTLIERS,
         "Outliers in whole-number columns",
         {"continuous": "continuous outliers", "rounded": "rounded outliers"},
+        excluded={"rounded": "section 3.2 draws them uniformly from a hypersphere"},
+    ),
+    "partitions": Choice(
+        EVOLUTION,
+        "Target partitions",
+        {"shuffled": "partitions of shuffled targets", "ordered": "partitions of sorted targets"},
+        ("ordered_partitions",),
     ),
     "operands": Choice(
         EVOLUTION,
@@ -91,6 +112,7 @@ CHOICES = {
         "Subsets per block",
         {"by_error": "more subsets for more errors", "all": "always five subsets"},
         ("all_subsets",),
+        excluded={"all": "step 4h of Figure 1 makes their number depend on the errors"},
     ),
     "ties": Choice(
         EVOLUTION,
@@ -168,15 +190,30 @@ CHOICES = {
             0.1: "an FPR filter at 0.1",
             0.001: "an FPR filter at 0.001",
             0.01: "an FPR filter at 0.01",
+            0.5: "an FPR filter at 0.5",
             1.0: "no FPR filter",
         },
         limits=(0, 1),
+        excluded={1.0: "section 3.7 has a filter"},
+    ),
+    "flat_programs": Choice(
+        POST,
+        "Programs without spread, at the end",
+        {
+            "kept": "flat programs stay in the end",
+            "removed": "flat programs are removed in the end",
+        },
+        ("flat_is_removed",),
     ),
     "duplicates": Choice(
         POST,
         "Duplicates",
-        {"effective": "duplicates by effective code", "written": "duplicates by written code"},
-        ("written_duplicates",),
+        {
+            "effective": "duplicates by effective code",
+            "written": "duplicates by written code",
+            "band": "duplicates by effective code and band",
+        },
+        ("written_duplicates", "band_duplicates"),
     ),
     "svm_scaling": Choice(
         SVM,
@@ -186,9 +223,13 @@ CHOICES = {
             "gp": "SVMs on the GP's features",
             "none": "SVMs on raw features",
         },
+        excluded={"none": "the one-class SVM then stays far under Table 5 on every split"},
     ),
 }
 DEFAULT = {name: next(iter(choice.levels)) for name, choice in CHOICES.items()}
+# Scalings under which the one-class SVM cannot give Table 5; `multiverse.svm_scaling` tests them.
+REFUTED_FOR_SVMS = ("none", "standard")
+UNEVOLVED_BLOCKS_PER_ARCHIVE = 4  # enough to fill each archive from the random population
 
 
 def of_stages(choices: Mapping[str, Any], *stages: str) -> dict[str, Any]:
@@ -210,9 +251,11 @@ class Reading:
     """All that an experiment assumes. A choice that is not given stays at its default."""
 
     choices: Mapping[str, Any] = field(default_factory=dict)
-    # A variant may also go beyond the paper's text:
+    # A variant or a control may also go beyond the paper's text:
     gp: Mapping[str, Any] = field(default_factory=dict)  # parameters of `OneClassGP`
-    shape: str = "ball"
+    shape: str = "ball"  # of the outliers
+    few_outliers: bool = False  # a tenth of them, as in section 4.1's first try on C-heart
+    evolved: bool = True  # If not, the archives choose among the random first programs.
 
     def __getitem__(self, name: str) -> Any:
         return self.choices.get(name, DEFAULT[name])
@@ -239,7 +282,19 @@ class Reading:
         varied = self.gp.get("reading", [])
         reopened = [name for name, choice in CHOICES.items() if {*choice.switches} & {*varied}]
         own = {"max_fpr": self["max_fpr"]} if "max_fpr" in self.choices else {}
-        return {**base, **own, **self.gp, "reading": [*unsettled(switches, reopened), *varied]}
+        found = {**base, **own, **self.gp, "reading": [*unsettled(switches, reopened), *varied]}
+        if not self.evolved:
+            n_blocks = UNEVOLVED_BLOCKS_PER_ARCHIVE * found["n_archives"]
+            found |= {"n_tournaments": 0, "n_blocks": n_blocks}
+        return found
+
+    def for_training(self) -> Self:
+        """Without what a fit does not depend on, so that a change to that refits nothing."""
+        later = ("max_fpr", "svm_scaling")
+        choices, gp = (
+            {k: v for k, v in d.items() if k not in later} for d in (self.choices, self.gp)
+        )
+        return replace(self, choices=choices, gp=gp)
 
 
 def unsettled(switches: Iterable[str], choices: Iterable[str]) -> list[str]:

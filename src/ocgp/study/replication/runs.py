@@ -1,7 +1,10 @@
-"""Sections 3.7 and 4.1: one GP run under a reading, from its fit to its operating points."""
+"""Sections 3.7 and 4.1: a GP run. Every run of the study is trained and swept here."""
 
 import time
 import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +17,10 @@ from ocgp.study.metrics import auroc
 from ocgp.study.replication.problem import Problem
 from ocgp.study.replication.readings import Reading
 
-UNEVOLVED_BLOCKS_PER_ARCHIVE = 4  # enough to fill each archive from the random population
+
+class Trained(NamedTuple):
+    model: OneClassGP  # with its whole archive: no FPR filter applies yet
+    seconds: float
 
 
 class Run(NamedTuple):
@@ -28,19 +34,84 @@ def compile_engine() -> None:
     OneClassGP(n_blocks=3, n_outliers=50, max_fpr=1, random_state=0).fit(np.eye(8)).votes(np.eye(8))
 
 
-def unevolved(gp: dict[str, Any]) -> dict[str, Any]:
-    """Parameters under which the archives choose among the random first programs."""
-    return gp | {"n_tournaments": 0, "n_blocks": UNEVOLVED_BLOCKS_PER_ARCHIVE * gp["n_archives"]}
+@dataclass
+class Experiment:
+    """The GP on one split of one data set, under one reading."""
+
+    reading: Reading
+    problem: Problem
+    gp: dict[str, Any]  # Table 2
+
+    @cached_property
+    def scaled(self) -> Problem:
+        return self.problem.scaled(self.reading["scaling"])
+
+    @cached_property
+    def outliers(self) -> np.ndarray:
+        """Laid out as the engine reads them, once for all seeds."""
+        return np.asfortranarray(self.scaled.outliers, np.float32)
+
+    def train(self, seed: int) -> Trained:
+        """Steps 2 to 4 of Figure 1."""
+        split, start = self.scaled.split, time.perf_counter()
+        targets, parameters = split.targets, self.reading.parameters(self.gp) | {"max_fpr": 1}
+        if "ordered_partitions" in parameters["reading"]:  # A split holds them shuffled.
+            targets = targets[np.lexsort(targets.T[::-1])]
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "No program passed")  # The run's summary says so.
+            model = OneClassGP(**parameters, random_state=seed)
+            model.fit(split.named(targets), outliers=self.outliers)
+        return Trained(model, time.perf_counter() - start)
+
+    def sweep_votes(self, trained: Trained) -> Run:
+        """Step 5, and the test at each number of votes."""
+        return next(self.sweep_under([self.reading], trained))
+
+    def sweep_under(self, readings: Iterable[Reading], trained: Trained) -> Iterator[Run]:
+        """The same under readings that differ from the experiment's only in post-processing."""
+        model, runs = trained.model, {}
+        for reading in readings:
+            parameters = reading.parameters(self.gp)
+            switched = switches(parameters["reading"])
+            voters = tuple(participants(model.archive_, parameters["max_fpr"], switched))
+            if voters not in runs:
+                runs[voters] = self.test(Ensemble(voters, model.n_registers, switched), trained)
+            yield runs[voters]
+
+    def test(self, ensemble: Ensemble, trained: Trained) -> Run:
+        split, voters = self.scaled.split, ensemble.programs
+        on_outliers = ensemble.votes(self.outliers)
+        required = votes_required(ensemble.votes(split.targets), on_outliers)
+        votes = ensemble.votes(split.test, fence_around(split.targets))
+        points = operating_points(votes, split.is_target)
+        chosen, accuracy = min(required, len(points["setting"])) - 1, points["accuracy"]
+        summary = {
+            "participants": len(voters),
+            "seconds": trained.seconds,
+            "capacity": trained.model.n_archives * trained.model.archive_size,
+            "min_votes": required,
+            "accuracy_one_vote": accuracy[0],
+            "accuracy_trained": accuracy[chosen],
+            "accuracy_best": accuracy.max(),
+            "degenerate": not votes.any(),
+            "dr_trained": points["dr"][chosen],
+            "fpr_trained": points["fpr"][chosen],
+            "artificial_fpr": np.mean(on_outliers >= required),
+            "auroc": auroc(votes, split.is_target),
+            "flat_share": np.mean([p.deviation == 0 for p in voters]) if voters else np.nan,
+            "no_better": accuracy.max() <= accuracy[-1],  # than rejecting every row
+            "auroc_graded": auroc(graded(ensemble, split.test), split.is_target),
+        }
+        return Run(votes, points, summary)
 
 
-def fit(problem: Problem, parameters: dict[str, Any], seed: int) -> tuple[OneClassGP, float]:
-    """A model of a problem that is already scaled, and the seconds that it took."""
-    split, start = problem.split, time.perf_counter()
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "No program passed")  # The run's summary says so.
-        model = OneClassGP(**parameters, random_state=seed)
-        model.fit(split.named(split.targets), outliers=problem.outliers)
-    return model, time.perf_counter() - start
+@np.errstate(all="ignore")
+def graded(ensemble: Ensemble, X: np.ndarray) -> np.ndarray:
+    """In place of its vote, each program gives 1 at its band's middle and 1/2 at its ends."""
+    low, high = ensemble.bands().astype(float).T[:, :, None]
+    away = ensemble.outputs(X) - (low + high) / 2
+    grades = np.where(away == 0, 1, 1 / (1 + np.square(away / ((high - low) / 2))))
+    return np.nansum(grades * (low <= high), axis=0)
 
 
 def operating_points(votes: np.ndarray, is_target: np.ndarray) -> dict[str, np.ndarray]:
@@ -55,42 +126,16 @@ def operating_points(votes: np.ndarray, is_target: np.ndarray) -> dict[str, np.n
     }
 
 
-def evaluate(model: OneClassGP, problem: Problem, parameters: dict[str, Any]) -> Run:
-    """Test a model's archive. Of the parameters only the filter and the duplicates may be new."""
-    split, reading = problem.split, switches(parameters["reading"])
-    voters = participants(model.archive_, parameters.get("max_fpr", model.max_fpr), reading)
-    ensemble = Ensemble(voters, model.n_registers, reading)
-    on_outliers = ensemble.votes(problem.outliers)
-    required = votes_required(ensemble.votes(split.targets), on_outliers)
-    votes = ensemble.votes(split.test, fence_around(split.targets))
-    points = operating_points(votes, split.is_target)
-    trained = min(required, len(points["setting"])) - 1
-    summary = {
-        "participants": len(voters),
-        "capacity": model.n_archives * model.archive_size,
-        "min_votes": required,
-        "accuracy_one_vote": points["accuracy"][0],
-        "accuracy_trained": points["accuracy"][trained],
-        "accuracy_best": points["accuracy"].max(),
-        "degenerate": not votes.any(),
-        "dr_trained": points["dr"][trained],
-        "fpr_trained": points["fpr"][trained],
-        "artificial_fpr": np.mean(on_outliers >= required),
-        "auroc": auroc(votes, split.is_target),
-        "flat_share": np.mean([p.deviation == 0 for p in voters]) if voters else np.nan,
-    }
-    return Run(votes, points, summary)
+def sweep(votes: np.ndarray, is_target: np.ndarray) -> pd.DataFrame:
+    """`operating_points` as a table."""
+    return pd.DataFrame(operating_points(votes, is_target))
 
 
-def run(reading: Reading, problem: Problem, gp: dict[str, Any], seed: int) -> Run:
-    scaled, parameters = problem.scaled(reading["scaling"]), reading.parameters(gp)
-    return evaluate(fit(scaled, parameters, seed)[0], scaled, parameters)
-
-
-def tabulate(runs: dict[int, Run], seconds: dict[int, float]) -> tuple[pd.DataFrame, pd.DataFrame]:
+def tabulate(runs: dict[int, Run]) -> dict[str, pd.DataFrame]:
     """The operating points of each seed's run, and a row for each run."""
-    points = pd.DataFrame([{**r.points, "seed": seed} for seed, r in runs.items()])
-    points = points.explode(list(points)[:-1], ignore_index=True).infer_objects()
-    summaries = pd.DataFrame([{"seed": seed, **r.summary} for seed, r in runs.items()])
-    summaries.insert(2, "seconds", summaries["seed"].map(seconds))
-    return points.assign(method="gp", status="ok"), summaries
+    parts = [r.points | {"seed": np.full_like(r.points["setting"], s)} for s, r in runs.items()]
+    points = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    return {
+        "points": pd.DataFrame(points | {"method": "gp", "status": "ok"}),
+        "runs": pd.DataFrame([{"seed": seed, **run.summary} for seed, run in runs.items()]),
+    }

@@ -6,22 +6,35 @@ vectors. A row beyond the margin has a multiplier of 0, so leaving it out change
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import NuSVC
 
 STEP = 2000  # outliers that join at a time
+CHUNK = 128  # rows whose kernel values stay in the processor's cache
 
 
 def kernel_sums(X: np.ndarray, centres: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    chunks = (X[start : start + 256] for start in range(0, len(X), 256))
-    return np.concatenate([rbf_kernel(chunk, centres) @ weights for chunk in chunks])
+    """For each row, the weighted sum of Equation 8 over the centres. It only picks rows."""
+    gamma = 1 / X.shape[1]
+    # One product gives -γ‖x - c‖², from the rows (x, ‖x‖², 1) and the centres (2c, -1, -‖c‖²).
+    X = np.column_stack([X, np.square(X).sum(axis=1), np.ones(len(X))])
+    across = np.vstack([2 * centres.T, -np.ones(len(centres)), -np.square(centres).sum(axis=1)])
+    across, sums = gamma * across, np.empty(len(X))
+    for start in range(0, len(X), CHUNK):
+        exponents = X[start : start + CHUNK] @ across
+        sums[start : start + CHUNK] = np.exp(exponents, out=exponents) @ weights
+    return sums
+
+
+def largest(values: np.ndarray, among: np.ndarray, n: int) -> np.ndarray:
+    """In the rows' order: the order of nearly equal values would depend on the processor."""
+    return np.sort(among[np.argsort(-values[among], kind="stable")[:n]])
 
 
 def fit_on_working_set(svm: NuSVC, targets: np.ndarray, outliers: np.ndarray) -> NuSVC:
     """As `svm` fitted on all rows, up to the solver's tolerance. Its γ must be "auto"."""
     total = svm.nu * (len(targets) + len(outliers))  # of the multipliers, which must stay the same
     nearness = kernel_sums(outliers, targets, np.ones(len(targets)))
-    chosen = np.argsort(-nearness, kind="stable")[: max(STEP, 2 * len(targets))]
+    chosen = largest(nearness, np.arange(len(outliers)), max(STEP, 2 * len(targets)))
     while True:
         labels = np.repeat([1, -1], [len(targets), len(chosen)])
         fitted = clone(svm).set_params(nu=total / len(labels))
@@ -34,4 +47,4 @@ def fit_on_working_set(svm: NuSVC, targets: np.ndarray, outliers: np.ndarray) ->
         inside = np.flatnonzero(sums > allowed)
         if not len(inside):
             return fitted
-        chosen = np.append(chosen, inside[np.argsort(-sums[inside], kind="stable")[:STEP]])
+        chosen = np.append(chosen, largest(sums, inside, STEP))

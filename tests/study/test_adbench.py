@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from helpers.ranking import critical_difference
-from tests.study import snakemake
+from tests.workflow.running import snakemake
 
 
 def test_the_critical_difference_is_demsars():

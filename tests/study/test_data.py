@@ -12,8 +12,9 @@ import yaml
 
 from ocgp.errors import InputError
 from ocgp.study.data.download import download
+from ocgp.study.data.relabelled import relabel
 from ocgp.study.data.splits import MAX_TEST, MAX_TRAIN, make_split, split_rows
-from ocgp.study.data.uci import fetch, relabel
+from ocgp.study.data.uci import fetch
 from tests.conftest import ROOT, small_gp
 
 SOURCES = yaml.safe_load((ROOT / "data/sources.yaml").read_text())

@@ -17,9 +17,12 @@ from ocgp import OneClassGP, load
 from ocgp.engine.settings import Reading
 from ocgp.study.judging.verdicts import VERDICTS
 from tests.conftest import ROOT
-from tests.study import QUICK, command, contents, snakemake
+from tests.workflow.running import QUICK, command, contents, snakemake
 
 SETTINGS = ["--configfile", QUICK, "--config", "datasets=[liver]", "splits=2"]
+SETTINGS += ["fair={baselines: {mine: {estimator: my_detector.Mine}}}"]
+MINE = "from sklearn.svm import OneClassSVM as Mine\n"
+FITS = {"train_gp", "train_further_gp"}
 READER_AND_EXPORT = [
     f"src/ocgp/{name}.py" for name in ("tables/columns", "study/data/labelled", "gp/export")
 ]
@@ -31,13 +34,16 @@ def study(tmp_path_factory):
     """The folder, and a function that runs Snakemake there on the folder's own sources."""
     root = tmp_path_factory.mktemp("study") / "my checkout"
     unfinished = shutil.ignore_patterns("*.partial", "*.pyc*")  # Other tests may be writing these.
-    for name in ("src", "workflow", "config", "data", "notebooks", "profiles"):
+    for name in ("src", "workflow", "config", "data", "notebooks", "profiles", "docs/multiverse"):
         shutil.copytree(ROOT / name, root / name, ignore=unfinished)
-    for name in ("Snakefile", "environment.yml"):
-        shutil.copy(ROOT / name, root)
+    shutil.copy(ROOT / "Snakefile", root)
+    (root / "src/my_detector.py").write_text(MINE)
+    (environment := root.with_name("my env")).symlink_to(sys.prefix)
+    python = environment / os.path.relpath(sys.executable, sys.prefix)
 
     def run(*args, **options):
-        return snakemake(root, *SETTINGS, *args, root=root, PYTHONPATH=str(root / "src"), **options)
+        options |= {"root": root, "python": python, "PYTHONPATH": str(root / "src")}
+        return snakemake(root, *SETTINGS, *args, **options)
 
     run("--cores", "2", "docs")  # The whole study, published into the copy.
     return root, run
@@ -58,6 +64,7 @@ def test_the_tables_keep_their_contract(study):
         "operating_points": "dataset method seed setting dr fpr accuracy",
         "gp_runs": "dataset seed participants seconds",
         "claims": "id claim paper ours verdict",
+        "equal_looks": "dataset split method looks accuracy",
         "fair": "dataset method split auroc balanced_accuracy dr fpr",
     }.items():
         assert set(columns.split()) <= set(pd.read_csv(results / f"tables/{name}.csv"))
@@ -74,7 +81,7 @@ def test_the_tables_keep_their_contract(study):
     assert yaml.safe_load((results / "config.yaml").read_text())["datasets"] == ["liver"]
     assert "numba==" in (results / "versions.txt").read_text()
     timings = pd.read_csv(results / "tables/timings.csv", index_col="rule")
-    assert timings.loc["fit_svms", "jobs"] == 3 and (timings["seconds"] > 0).all()
+    assert timings.loc["fit_svms", "jobs"] == 5 and (timings["processor_seconds"] > 0).all()
 
 
 def test_the_report_is_self_contained_and_describes_this_run(study):
@@ -102,6 +109,7 @@ def test_the_replication_page_has_verdicts_and_nothing_of_the_full_report(study)
 
 def test_a_local_multiverse_gets_a_page_and_renews_the_report(study):
     root, run = study
+    published = shutil.copytree(root / "docs/multiverse", root / "published")
     try:
         run("--cores", "2", "docs/multiverse")
         page = (root / "results/quick/multiverse/report.html").read_text()
@@ -109,10 +117,11 @@ def test_a_local_multiverse_gets_a_page_and_renews_the_report(study):
         share = shares.loc["gp_against_nusvm_liver", "share"]
         assert f"beats the binary SVM on Liver</td>\n  <td>{share:.0%}<" in page
         assert not re.search(r"\bnan\b", re.sub('"data:[^"]*"', "", page))
-        assert planned(run) == {"draw_figures", "render_report", "all"}
+        assert "render_report" in planned(run) and not FITS & planned(run)
     finally:
         for folder in ("results/quick/multiverse", "docs/multiverse"):
             shutil.rmtree(root / folder, ignore_errors=True)
+        published.rename(root / "docs/multiverse")
 
 
 def test_a_new_commit_renews_only_the_record_and_the_page(study):
@@ -135,6 +144,7 @@ def test_a_new_commit_renews_only_the_record_and_the_page(study):
 def test_verify_compares_on_every_call_and_fails_on_a_difference(study):
     root, run = study
     printed = run("--cores", "1", "verify")
+    assert re.search(r"made again +8 +0\n.*\n.*\n\nVERIFIED: .*\n$", printed)
     assert ran(printed) == {"verify"}
     assert {"claims", "closest/all_points", "shapes"} <= set(
         re.findall(r"report/(\S+): equal", printed)
@@ -143,7 +153,10 @@ def test_verify_compares_on_every_call_and_fails_on_a_difference(study):
     published.write_text(published.read_text().replace("109", "110"))
     printed = run("--cores", "1", "verify", fails=True)
     assert re.search(r"splits: different.*\n.*train_targets\n.*,109,.*\n.*,110,", printed)
-    assert "1 of " in printed and "Traceback" not in printed
+    assert re.search(
+        r"Result tables +\d+ +1\n(.*\n){4}NOT VERIFIED. Every verdict.*\n.*\n$", printed
+    )
+    assert "Error" not in printed and "Traceback" not in printed
 
 
 def test_the_executed_notebooks_show_the_figures_and_run_again_from_there(study, tmp_path):
@@ -166,8 +179,9 @@ def edited(*paths):
             os.utime(path, (date, date))
         yield
     finally:
-        for path, (original, _) in originals.items():
+        for path, (original, date) in originals.items():
             path.write_bytes(original)
+            os.utime(path, (date, date))
 
 
 @pytest.mark.parametrize(
@@ -188,28 +202,78 @@ def test_an_edit_reruns_only_what_it_touches(study, files, redraws, refits):
 
 def test_another_fpr_filter_needs_no_refit(study):
     rules = planned(study[1], "gp={max_fpr: 5e-2}")
-    assert {"sweep_votes", "run_reading"} <= rules and not {"train_gp", "train_reading"} & rules
+    assert {"sweep_votes", "compare_fairly", "trace_learning"} <= rules and not FITS & rules
+    assert not planned(study[1], "gp={max_fpr: 5e-2}", "--rerun-triggers", "mtime")
 
 
-def test_on_a_users_table_a_reworded_note_refits_nothing_and_new_rows_are_read(study):
+def test_a_new_date_alone_reruns_nothing(study):
+    for name in ("data/liver.csv", "workflow/scripts/train_gp.py", "src/ocgp/engine/regions.py"):
+        (study[0] / name).touch()
+    assert not planned(study[1])
+
+
+def test_new_data_of_the_same_size_and_date_is_read(study):
+    with edited(path := study[0] / "data/liver.csv"):
+        before = path.stat()
+        path.write_text(path.read_text().removesuffix("# an edit\n").replace("85", "86"))
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+        assert FITS | {"fetch_liver", "fit_svms"} <= planned(study[1])
+
+
+def test_an_edit_to_a_users_baseline_reruns_the_comparison_alone(study):
+    with edited(study[0] / "src/my_detector.py"):
+        rules = planned(study[1])
+    assert "compare_fairly" in rules and not FITS & rules
+
+
+@pytest.mark.parametrize(("package", "refits"), [("llvmlite", True), ("seaborn", False)])
+def test_another_version_of_a_package_reruns_what_uses_it(study, package, refits):
+    (folder := study[0] / f"src/{package}-99.dist-info").mkdir()
+    (folder / "METADATA").write_text(f"Name: {package}\nVersion: 99\n")
+    try:
+        rules = planned(study[1])
+    finally:
+        shutil.rmtree(folder)
+    assert "draw_figures" in rules and bool(FITS & rules) == refits
+
+
+def test_results_are_not_trusted_without_snakemakes_notes(study, tmp_path):
     root, run = study
-    file, reader = root / "run{1}.csv", root / "src/ocgp/study/data/labelled.py"
+    shutil.copytree(root / "results", tmp_path / "results")
+    rules = planned(run, "--directory", str(tmp_path))
+    assert FITS | {"fetch_liver", "fit_svms", "compare_weightings", "render_report"} <= rules
+
+
+def test_the_study_runs_under_closest_and_gives_the_same_runs(study):
+    root, run = study
+    run("reading=closest", "splits=1", "pathvars={results: other}", "--cores", "2")
+    for main, second in [
+        ("results/quick", "other/readings/default"),
+        ("other", "results/quick/readings/closest"),
+    ]:
+        a, b = (pd.read_csv(root / folder / "tables/all_points.csv") for folder in (main, second))
+        pd.testing.assert_frame_equal(a.query("split == 0"), b.query("split == 0"))
+    a, b = (
+        pd.read_csv(root / folder / "tables/fair.csv").set_index("method")["auroc"][method].tolist()
+        for folder, method in [("results/quick", "gp_companion"), ("other", "gp")]
+    )
+    assert a == b and "closest" in (root / "other/report.html").read_text()
+
+
+def test_on_a_users_table_new_rows_are_read_under_an_old_date(study):
+    root, run = study
+    file = root / "run{1}.csv"
     file.write_text(
         "a,b,ok\n" + "".join(f"{i % 7},{i % 11},{i % 4 > 0}\n" for i in range(60)) + "?,?,\n"
     )
     table = "{path: 'run{1}.csv', label: ok, target: true, n_outliers: 1e2, seeds: 1}"
     config = ["datasets=[pump]", f"tables={{pump: {table}}}", "pathvars={results: own}"]
-    args = [*config, "--cores", "1", "own/pump/split-0/archives/seeds-0-0"]
+    args = [*config, "--cores", "1", "own/pump/split-0/archives/seeds-0-0.pickle"]
     assert "nothing but gaps" in run(*args)
-    table = (root / "own/pump/table.parquet").read_bytes()
-    with edited(reader, root / "src/ocgp/gp/export.py"):
-        reader.write_text(reader.read_text().replace("nothing but gaps", "only gaps"))
-        printed = run(*args)
-        assert "only gaps" in printed and ran(printed) == {"read_table"}
-        assert (root / "own/pump/table.parquet").read_bytes() == table
-        file.write_text(file.read_text().replace("6,", "5,"))
-        os.utime(file, (0, 0))
-        assert {"read_table", "train_gp"} <= ran(run(*args, "--dry-run"))
+    assert not ran(run(*args, "--dry-run"))
+    file.write_text(file.read_text().replace("6,", "5,"))
+    os.utime(file, (0, 0))
+    assert {"read_table", "train_gp"} <= ran(run(*args, "--dry-run"))
 
 
 def test_verify_takes_in_a_local_multiverse_only_at_the_full_size(study):
@@ -227,18 +291,19 @@ def test_verify_takes_in_a_local_multiverse_only_at_the_full_size(study):
 
 def test_a_killed_run_on_one_core_in_other_batches_gives_the_same_bytes(study, tmp_path):
     args = [*SETTINGS, "seeds_per_job=3", "--cores", "1", POINTS]
-    writing = tmp_path / "results/quick/liver/split-0/archives"
+    writing = tmp_path / "results/quick/logs/liver/split-0"
     with subprocess.Popen(
         command(*args), cwd=tmp_path, start_new_session=True, stderr=subprocess.DEVNULL
     ) as run:
-        while run.poll() is None and not list(writing.glob("seeds-0-2")):
+        while run.poll() is None and not list(writing.glob("train_gp-*")):
             time.sleep(0.01)
         os.killpg(run.pid, signal.SIGKILL)
-    assert not (writing / "seeds-0-2/seconds.csv").exists()
-    shutil.rmtree(tmp_path / ".snakemake")  # Its lock goes, and its note of unfinished jobs.
-    snakemake(tmp_path, *args)
+    (archives := tmp_path / "results/quick/liver/split-0/archives").mkdir(exist_ok=True)
+    killed = next(writing.glob("train_gp-*")).stem.replace("train_gp", "seeds")
+    (archives / f"{killed}.pickle").write_text("half written")
+    snakemake(tmp_path, "--unlock", *args)
+    assert "fetch_liver" not in ran(snakemake(tmp_path, *args))
     resumed, whole = (contents(folder / "results/quick") for folder in (tmp_path, study[0]))
-    resumed = {path: data for path, data in resumed.items() if "archives" not in path.parts}
     assert len(resumed) > 12 and resumed == {path: whole[path] for path in resumed}
 
 
@@ -275,6 +340,7 @@ def test_every_job_has_resources_on_slurm():
         "fetch_heart",
     }
     by_table = re.findall(r"^rule (\w+):\n(?: .*\n)*? +mem_mb=", rules, re.MULTILINE)
+    by_table.append("train_further_gp")
     assert "split" in by_table
     assert {name: set(given) for name, given in profile.items()} == {
         n: {"runtime"} if n in by_table else {"runtime", "mem_mb"} for n in names

@@ -5,6 +5,7 @@ import pytest
 
 from ocgp.study.jobs.tables import published
 from ocgp.study.judging import claims
+from ocgp.study.judging.cases import Number
 from tests.conftest import ROOT, examples
 
 PAPER = published(ROOT / "data/paper.csv")
@@ -20,7 +21,7 @@ def verdicts(found):
     return {claim.family: claim.finding().verdict for claim in found}
 
 
-def from_tables(name, participants=0, one_vote=0, best_votes=0, **best):
+def from_tables(name, participants=0, best_votes=0, **best):
     """Verdicts on results that are the paper's own, but for the given shifts."""
     paper = PAPER.loc[name]
     points = on_four_splits(
@@ -32,8 +33,7 @@ def from_tables(name, participants=0, one_vote=0, best_votes=0, **best):
     runs = on_four_splits(
         {
             "participants": paper["participants_median"] + participants + 100 * outlying,
-            "accuracy_one_vote": median + one_vote,
-            "accuracy_trained": 0,
+            "accuracy_one_vote": median,
             "accuracy_best": median + best_votes + outlying,
         }
         for outlying in (0, 0, 0.3)
@@ -64,8 +64,8 @@ def test_the_papers_own_tables_replicate(name):
         ("liver", {"participants": -2}, "table4_participants", YES),
         ("liver", {"participants": -3}, "table4_participants", PARTLY),
         ("liver", {"participants": 4}, "table4_participants", NO),
-        ("heart", {"best_votes": 0.1}, "table4_accuracy", YES),  # One vote still gives it.
-        ("heart", {"best_votes": 0.1, "one_vote": -0.1}, "table4_accuracy", NO),
+        ("heart", {"best_votes": 0.02}, "table4_accuracy", YES),
+        ("heart", {"best_votes": 0.1}, "table4_accuracy", NO),  # though one vote would give it
         ("heart", {"gp": 0.02}, "table5_gp", YES),
         ("heart", {"gp": 0.1}, "table5_gp", NO),
         ("heart", {"ocsvm": -0.1}, "table5_ocsvm", NO),
@@ -85,6 +85,14 @@ def test_the_papers_own_tables_replicate(name):
 )
 def test_tables_4_and_5(name, shifts, family, verdict):
     assert from_tables(name, **shifts)[family] == verdict
+
+
+def test_a_published_tolerance_replaces_the_readings_own_spread():
+    ours = {"": pd.Series([0.5, 0.9])}
+    claim = Number(family="n", text="", paper="", ours=ours, published=0.8, step=0.01)
+    [judged] = claims.with_tolerances([claim], pd.DataFrame({"id": ["n"], "deviation": [0.025]}))
+    assert (claim.row()["verdict"], judged.row()["verdict"]) == (YES, NO)
+    assert judged.row()["off"] == pytest.approx(-4)
 
 
 def test_a_tie_is_no_win():
@@ -148,10 +156,12 @@ def test_tables_1_and_3(changes, table_1, table_3):
         (9, 0, 200, UNTESTABLE),
     ],
 )
-def test_degenerate_runs(few, many, n_outliers, verdict):
-    runs = on_four_splits({"dataset": "heart", "degenerate": k < many} for k in range(10))
-    runs.loc[runs["split"] > 0, "degenerate"] = True  # Only the main split counts.
-    tried = pd.DataFrame({"outliers": n_outliers, "degenerate": [k < few for k in range(10)]})
+@pytest.mark.parametrize("meaning", claims.DEGENERATE)
+def test_degenerate_runs(few, many, n_outliers, verdict, meaning):
+    neither = dict.fromkeys(claims.DEGENERATE, False)
+    runs = on_four_splits({"dataset": "heart", **neither, meaning: k < many} for k in range(10))
+    runs.loc[runs["split"] > 0, meaning] = True  # Only the main split counts.
+    tried = pd.DataFrame({"outliers": n_outliers, **neither, meaning: [k < few for k in range(10)]})
     assert claims.degenerate_runs(runs, tried).finding().verdict == verdict
     assert claims.degenerate_runs(runs, None).finding().verdict == UNTESTABLE
 

@@ -9,18 +9,23 @@ from sklearn.svm import NuSVC
 
 from ocgp import OneClassGP
 from ocgp.engine import settings as engine
+from ocgp.engine.program import ADD, encode
 from ocgp.errors import InputError
+from ocgp.gp.parameters import switches
+from ocgp.gp.post_processing import Ensemble, participants
+from ocgp.gp.printing import Program
+from ocgp.outliers import enclosing_ball
 from ocgp.study.data.uci import fetch
 from ocgp.study.evidence.fair import Comparison
 from ocgp.study.evidence.methods import baseline
-from ocgp.study.evidence.trials import on_main_splits, run_variant
 from ocgp.study.jobs.config import check_readings
 from ocgp.study.metrics import auroc
 from ocgp.study.replication import working_set
-from ocgp.study.replication.experiment import experiment
+from ocgp.study.replication.archives import Runs
+from ocgp.study.replication.baselines import SVMs, on_grid
 from ocgp.study.replication.problem import Problem, split_under
-from ocgp.study.replication.readings import CHOICES, DEFAULT, Reading
-from ocgp.study.replication.runs import run
+from ocgp.study.replication.readings import CHOICES, DEFAULT, EVOLUTION, Reading, RunName
+from ocgp.study.replication.runs import Experiment, graded
 from tests.conftest import ROOT
 
 CONFIG = yaml.safe_load((ROOT / "config/config.yaml").read_text())
@@ -35,27 +40,114 @@ SETTINGS = {
     "split_seed": 0,
     "max_targets": None,
 }
-# Some choices show only beside another: ties need rounded outliers, for one.
-BESIDE = {
-    "ties": {"whole_numbers": "rounded"},
-    "max_fpr": {"margin": 1.5},
-    "svm_scaling": {"scaling": "standard"},
+# What each level must switch on. tests/engine/test_twin.py checks what a switch does.
+SWITCHES = {
+    "partitions": {"ordered": "ordered_partitions"},
+    "operands": {"registers": "register_operands"},
+    "registers": {"inputs": "registers_from_inputs"},
+    "division": {"zero": "zero_quotient", "one": "unit_quotient"},
+    "selection": {"summed": "summed_weights"},
+    "subset": {"outliers": "extra_outliers"},
+    "subsets": {"all": "all_subsets"},
+    "ties": {"kept": "keep_tied_targets"},
+    "size": {"effective": "effective_size"},
+    "overlap": {"share": "overlap_as_share", "peers": "overlap_with_peers"},
+    "cutoffs": {"narrow": "narrow_cutoffs", "even": "even_cutoffs"},
+    "knee": {"corner": "corner_knee"},
+    "flat": {"nothing": "flat_accepts_nothing", "dropped": "flat_is_dropped"},
+    "clones": {"each": "clones_compete"},
+    "crowding": {"raw": "unscaled_crowding"},
 }
 
 
-def results(choices):
-    # Many archives of short programs bring duplicates.
-    gp = {"n_blocks": 100, "n_archives": 8, "max_pages": 1} if "duplicates" in choices else {}
-    reading = Reading(choices, gp)
-    problem = Problem.pose(reading, BREAST, SETTINGS, 0)
-    [(points, runs)] = experiment([reading], problem, SETTINGS, {"nus": [0.3], "n_neighbors": 5})
-    return points.to_csv() + runs.drop(columns="seconds").to_csv()
+def posed(reading):
+    return Experiment(reading, Problem.pose(reading, BREAST, SETTINGS, 0), GP)
 
 
-@pytest.mark.parametrize("name", CHOICES)
-def test_every_level_of_a_choice_gives_other_results(name):
-    found = [results(BESIDE.get(name, {}) | {name: level}) for level in CHOICES[name].levels]
-    assert len(set(found)) == len(found)
+def run(reading, seed):
+    experiment = posed(reading)
+    return experiment.sweep_votes(experiment.train(seed))
+
+
+@pytest.mark.parametrize("name", [n for n, choice in CHOICES.items() if choice.stage == EVOLUTION])
+def test_a_level_of_evolution_reaches_the_engine_as_its_own_switch(name):
+    beside = {"whole_numbers": "rounded"}  # Ties and divisions by zero need it.
+    models = {v: posed(Reading(beside | {name: v})).train(0).model for v in CHOICES[name].levels}
+    expected = {DEFAULT[name]: []} | {level: [on] for level, on in SWITCHES[name].items()}
+    assert {level: model.reading for level, model in models.items()} == expected
+    assert len({tuple(model.archive_) for model in models.values()}) == len(models)
+
+
+def program(code, low=0.0, high=2.0, fpr=0.05, written=0, dr=0.9):
+    return Program("", 1.0, (high - low) / 2, low, high, dr, fpr, code, written)
+
+
+ARCHIVE = [
+    program((1,)),
+    program((1,), written=1, dr=0.8),
+    program((1,), high=3.0, written=1, dr=0.7),
+    program((2,), low=1.0, high=1.0, written=2, dr=0.6),
+    program((3,), fpr=0.3, written=3, dr=0.5),
+]
+
+
+@pytest.mark.parametrize(
+    ("choices", "kept"),
+    [
+        ({}, [0, 3]),
+        ({"max_fpr": 0.01}, []),
+        ({"max_fpr": 0.5}, [0, 3, 4]),
+        ({"duplicates": "written"}, [0, 1, 3]),
+        ({"duplicates": "band"}, [0, 2, 3]),
+        ({"flat_programs": "removed"}, [0]),
+    ],
+)
+def test_a_level_of_post_processing_keeps_the_programs_that_it_says(choices, kept):
+    parameters = Reading(choices).parameters(GP)
+    found = participants(ARCHIVE, parameters["max_fpr"], switches(parameters["reading"]))
+    assert found == [ARCHIVE[k] for k in kept]
+
+
+@pytest.mark.parametrize("centre", CHOICES["centre"].levels)
+@pytest.mark.parametrize("margin", CHOICES["margin"].levels)
+def test_the_outliers_fill_the_ball_that_the_levels_say(centre, margin):
+    problem = posed(Reading({"centre": centre, "margin": margin})).problem
+    targets = problem.split.targets
+    middle = enclosing_ball(targets)[0] if centre == "smallest" else targets.mean(axis=0)
+    ours, radius = (np.linalg.norm(X - middle, axis=1).max() for X in (problem.outliers, targets))
+    assert 0.99 * margin < ours / radius <= margin
+
+
+def test_the_controls_outliers():
+    whole, few = (posed(Reading(few_outliers=few)).problem.outliers for few in (False, True))
+    np.testing.assert_array_equal(few, whole[:150])
+    near, shuffled = (posed(Reading(shape=shape)).problem for shape in ("near", "shuffled"))
+    spread = near.split.targets.std(axis=0)
+    np.testing.assert_allclose(near.outliers.std(axis=0), 2**0.5 * spread, rtol=0.1)
+    np.testing.assert_allclose(shuffled.outliers.std(axis=0), spread, rtol=0.1)
+    assert np.abs(np.corrcoef(shuffled.outliers.T) - np.eye(9)).max() < 0.15
+
+
+@pytest.mark.parametrize(("level", "limits"), [("own", (-1, 1)), ("gp", (0, 1)), ("none", (1, 10))])
+def test_the_svms_get_the_features_that_the_level_says(level, limits):
+    reading = Reading({"scaling": "unit", "svm_scaling": level})
+    vectors = (
+        SVMs.under(reading, posed(reading).problem).fit("ocsvm", 0.5, 5)[-1].svm_.support_vectors_
+    )
+    assert (vectors.min(), vectors.max()) == limits
+
+
+def test_dot_products_on_the_grid_are_the_same_in_any_order():
+    raw = np.random.default_rng(0).uniform(-3, 3, (200, 13))
+    for X, exact in [(raw, False), (on_grid(raw), True)]:
+        assert np.array_equal(X @ X.T, np.einsum("ik,jk->ij", X[:, ::-1], X[:, ::-1])) == exact
+
+
+def test_graded_scores_on_a_worked_example():
+    first_feature = (encode(ADD, 0, 8),)
+    programs = [program(first_feature), program(first_feature, low=1.0, high=1.0)]
+    X = np.array([[1.0], [2.0], [4.0], [np.inf]])
+    assert graded(Ensemble(programs, 8, switches([])), X).tolist() == [2, 0.5, 0.1, 0]
 
 
 def test_every_switch_of_the_engine_is_a_choice_or_an_ablation():
@@ -84,7 +176,7 @@ def test_a_run_is_what_the_estimator_gives():
     scale = StandardScaler().fit(problem.split.train).transform
     model = OneClassGP(**GP | {"max_fpr": 0.3}, reading=["unit_quotient"], random_state=5)
     model.fit(scale(problem.split.train), outliers=scale(problem.outliers))
-    found = run(reading, problem, GP, 5)
+    found = run(reading, 5)
     np.testing.assert_array_equal(found.votes, model.votes(scale(problem.split.test)))
     assert (found.summary["min_votes"], found.summary["participants"]) == (
         model.min_votes_,
@@ -105,9 +197,7 @@ def test_the_ball_is_drawn_after_scaling_and_rounded_in_the_tables_units():
 
 
 def variant_runs(variant):
-    reading, settings = Reading().varied(variant), {"breast": SETTINGS}
-    cases = on_main_splits(reading, {"breast": BREAST}, settings, 3, 0)
-    return run_variant("v", reading, cases, settings)
+    return [run(Reading().varied(variant), seed).votes.tolist() for seed in range(3)]
 
 
 @pytest.mark.parametrize(
@@ -124,9 +214,7 @@ def variant_runs(variant):
 )
 def test_a_variants_settings_are_not_ignored(variant):
     default = variant_runs({})
-    assert variant_runs({"label": "x"}).equals(default) and not variant_runs(variant).equals(
-        default
-    )
+    assert variant_runs({"label": "x"}) == default != variant_runs(variant)
 
 
 @pytest.mark.parametrize(
@@ -162,18 +250,23 @@ def test_the_working_set_gives_libsvms_solution(monkeypatch):
     )
 
 
-def test_local_outlier_factor_joins_the_fair_comparison():
+def test_local_outlier_factor_joins_the_fair_comparison(tmp_path):
     added = {
         "lof": {"estimator": "sklearn.neighbors.LocalOutlierFactor", "params": {"n_neighbors": 9}}
     }
-    comparison = Comparison(Reading(), Reading({"scaling": "unit"}), SETTINGS, 5, added)
-    found = comparison.compare("breast", BREAST, [2]).set_index("method")["auroc"]
+    readings = {"a": Reading(), "b": Reading({"scaling": "unit"})}
+    names = [RunName("breast", 2, reading, 2) for reading in readings]
+    runs = Runs(names, readings, {"breast": SETTINGS}, {"breast": BREAST})
+    runs.train(tmp_path / "archives")
+    found = Comparison(runs, 0.25, 5, added).compare().set_index("method")["auroc"]
     split = Problem.pose(Reading(), BREAST, SETTINGS, 2).split
     scale = StandardScaler().fit(split.train).transform
     scores = (
         LocalOutlierFactor(9, novelty=True).fit(scale(split.train)).score_samples(scale(split.test))
     )
     assert found["lof"] == pytest.approx(auroc(scores, split.is_target))
+    plain = -np.linalg.norm(scale(split.test), axis=1)
+    assert found["no_programs"] == pytest.approx(auroc(plain, split.is_target))
     assert found["gp"] != found["gp_companion"]
 
 

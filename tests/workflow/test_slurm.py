@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.study import QUICK, contents, snakemake
+from tests.workflow.running import QUICK, contents, snakemake
 
 pytestmark = pytest.mark.skipif(
     not os.environ.get("OCGP_TEST_SLURM"), reason="set OCGP_TEST_SLURM=1"

@@ -8,10 +8,10 @@ import pytest
 from scipy import stats as scipy_stats
 from sklearn.metrics import roc_auc_score
 
-from ocgp.study.evidence.controls import expected_best
 from ocgp.study.judging import stats, verdicts
+from ocgp.study.judging.looks import equal_looks, expected_best
 from ocgp.study.metrics import auroc
-from ocgp.study.replication.sweeps import sweep
+from ocgp.study.replication.runs import sweep
 
 
 def test_a_worked_vote_sweep():
@@ -50,12 +50,13 @@ def test_holm():
         (12, [9, 9, 11, 11], "replicated"),
         (13, [9, 9, 11, 11], "partly"),
         (5, [9, 9, 11, 11], "not replicated"),
-        (10.2, [10, 10], "replicated"),
-        (10, [10], "not testable"),
+        (5, [0, 20], "not replicated"),  # A noisier reading gets no wider tolerance.
+        (12, [10], "replicated"),
+        (10, [np.nan], "not testable"),
     ],
 )
 def test_the_rule_for_numbers(paper, ours, verdict):
-    assert verdicts.number(paper, ours, step=0.2).verdict == verdict
+    assert verdicts.number(paper, ours, deviation=1).verdict == verdict
 
 
 def test_the_rule_for_statements():
@@ -70,3 +71,21 @@ def test_capped_splits_that_hardly_overlap_get_narrower_intervals():
         for overlap in (1 / 3, 1 / 63, 0)
     ]
     assert np.square(widths) / widths[2] ** 2 == pytest.approx([8, 4 / 3, 1])
+
+
+def test_equal_looks_on_a_worked_example():
+    key = {"dataset": "d", "split": 0}
+    accuracies = {"gp": [0.5, 0.5, 0.5, 0.5, 0.5, 1], "ocsvm": [0.6, 0.7, 0.8, np.nan]}
+    points = pd.DataFrame(
+        key | {"method": m, "accuracy": a} for m, own in accuracies.items() for a in own
+    )
+    runs = pd.DataFrame(key | {"accuracy_trained": [0.5, 0.5], "accuracy_best": [0.5, 1]})
+    found = equal_looks(points, runs).set_index(["method", "looks"])["accuracy"]
+    assert found["gp"].to_dict() == pytest.approx({1: 7 / 12, 2: 2 / 3, 3: 0.75, 4: 5 / 6, 6: 1})
+    assert (found["ocsvm", 3], found["gp_one_run", 3], found["gp_trained", 2]) == (0.8, 0.75, 0.5)
+
+
+@pytest.mark.parametrize("hits", [0, 7, 48])
+def test_a_shares_interval_is_wilsons(hits):
+    expected = scipy_stats.binomtest(hits, 48).proportion_ci(method="wilson")
+    assert stats.wilson(hits / 48, 48) == pytest.approx(tuple(expected))

@@ -1,0 +1,16 @@
+"""Without its notes in .snakemake/, Snakemake cannot see that a setting or the code has changed."""
+
+from pathlib import Path
+from uuid import uuid4
+
+
+def stamp(results: Path, notes: Path = Path(".snakemake")) -> Path:
+    """A file for the first rules' input, renewed unless these notes saw the results being made."""
+    name, path = notes / "ocgp-id", results / ".made-under"
+    if not name.exists():
+        notes.mkdir(exist_ok=True)
+        name.write_text(uuid4().hex)
+    if not path.exists() or path.read_text() != name.read_text():
+        results.mkdir(parents=True, exist_ok=True)
+        path.write_text(name.read_text())
+    return path

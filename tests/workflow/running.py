@@ -1,0 +1,52 @@
+"""Running the workflow from tests. As a script, it compares two folders of results."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+ROOT = Path(__file__).parents[2]
+QUICK = str(ROOT / "config/quick.yaml")
+# Times, and what holds them or a path.
+TIMED = re.compile(r"logs/|archives/|(^|/)\.|timings|config.yaml|\.(txt|html|md|ipynb|png)$")
+
+
+def command(*args, root=ROOT, python=sys.executable):
+    hurry = ["--max-jobs-per-timespan", "1000/1s"]  # Snakemake waits out a timespan at its end.
+    return [python, "-m", "snakemake", "--snakefile", str(root / "Snakefile"), *hurry, *args]
+
+
+def snakemake(folder, *args, root=ROOT, python=sys.executable, fails=False, **env):
+    """Run Snakemake in a folder, and return what it printed."""
+    done = subprocess.run(
+        command(*args, root=root, python=python),
+        cwd=folder,
+        env=os.environ | env,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    assert bool(done.returncode) == fails, done.stdout[-5000:]
+    return done.stdout
+
+
+def contents(folder):
+    """The bytes of every result, timings and logs aside."""
+    found = {}
+    for path in folder.rglob("*.*"):
+        name = path.relative_to(folder).as_posix()
+        if path.name in ("gp_runs.csv", "all_runs.csv"):
+            found[name] = pd.read_csv(path, dtype=str).drop(columns="seconds").to_csv()
+        elif not TIMED.search(name):
+            found[name] = path.read_bytes()
+    return found
+
+
+if __name__ == "__main__":
+    one, other = (contents(Path(folder)) for folder in sys.argv[1:])
+    different = sorted(name for name in one | other if one.get(name) != other.get(name))
+    print(f"{len(one) - len(different)} results have the same bytes. Others: {different}")
+    sys.exit(bool(different) or "tables/noise.csv" not in one)
