@@ -1,5 +1,6 @@
 """What every workflow job shares: its log, and the way it writes tables."""
 
+import gc
 import logging
 import sys
 import time
@@ -27,6 +28,7 @@ def logged(job: Any) -> Iterator[None]:
     terminal.setLevel(logging.WARNING)
     log.addHandler(terminal)
     log.setLevel(logging.INFO)
+    gc.freeze()  # Searching the imports for garbage would be a good part of a short job.
     start = time.perf_counter()
     try:
         yield
