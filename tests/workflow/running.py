@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 ROOT = Path(__file__).parents[2]
@@ -40,6 +41,8 @@ def contents(folder):
         name = path.relative_to(folder).as_posix()
         if path.name in ("gp_runs.csv", "all_runs.csv"):
             found[name] = pd.read_csv(path, dtype=str).drop(columns="seconds").to_csv()
+        elif path.name == "outliers.npy":  # The C library's `pow` can differ in its 53rd bit.
+            found[name] = np.load(path).astype(np.float32).tobytes()
         elif not TIMED.search(name):
             found[name] = path.read_bytes()
     return found
