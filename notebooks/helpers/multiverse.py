@@ -1,40 +1,66 @@
 """The tables of the multiverse: this run's, or the published ones."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
 
 from helpers.results import Results
 from ocgp.study.jobs.tables import read
-from ocgp.study.multiverse.robustness import NEARLY_EVERY
+from ocgp.study.judging.stats import OVERLAP, estimate
+from ocgp.study.multiverse.robustness import ABOUT_AS_WELL
 from ocgp.study.replication.readings import CHOICES
 
 PUBLISHED = Path(__file__).parents[2] / "docs/multiverse/tables"
-TABLES = ["replicas", "robustness", "conclusions"]
-SWAY = 0.25  # A summary says that a choice decides a claim if it moves its share this far.
+TABLES = ["replicas", "robustness", "conclusions", "svm_scaling", "mending", "tolerances", "runs"]
+SWAY = 0.25  # A page says that a choice decides a claim if it moves its share this far.
+# Claims that count for nothing: mere bookkeeping, our own wording, and a point of Table 5 again.
+UNCOUNTED = ["table1", "table3", "more_votes", "gp_dr_at_fpr_0.01_breast"]
+# Our own conclusions, by their ids in conclusions.csv.
+CONCLUSIONS = {
+    "loses_equal_looks": "With equal looks, the GP loses to the one-class SVM",
+    "accepts_most": "It accepts over half of the other class",
+    "trails_no_programs": "Its AUROC is lower than with no programs",
+    "trails_iforest": "Its AUROC is lower than Isolation Forest's",
+    "no_evolution": f"Skipping evolution costs under {100 * ABOUT_AS_WELL:g} points of its best case",
+    "no_evolution_auroc": f"Skipping evolution costs under {ABOUT_AS_WELL:g} of its AUROC",
+}
 
 
 class Multiverse:
+    """`multiverse["mending"]` is its table mending.csv."""
+
     def __init__(self, folder: Path) -> None:
-        self.is_published = folder.resolve() == PUBLISHED.resolve()
-        self.replicas = read(folder / "replicas.csv")
+        self.folder, self.is_published = folder, folder.resolve() == PUBLISHED.resolve()
+        self.replicas = self["replicas"]
         claims = read_shares(folder / "robustness.csv").set_index("id")
-        self.robustness = claims.drop(["table1", "table3"], errors="ignore")  # mere bookkeeping
+        self.robustness = claims.drop(UNCOUNTED, errors="ignore")
         self.conclusions = read_shares(folder / "conclusions.csv").set_index(["id", "dataset"])
         self.choices = [name for name in CHOICES if name in self.replicas]
         self.datasets = list(self.replicas["dataset"].unique())
-        self.n_replicas = self.replicas["replica"].nunique()
-        self.n_readings = len(self.replicas) // len(self.datasets)
+        self.readings = self.replicas[self.replicas["dataset"] == self.datasets[0]]
+        self.n_replicas, self.n_readings = self.readings["replica"].nunique(), len(self.readings)
 
-    def conclusion(self, name: str) -> pd.Series:
-        """How one of our own conclusions fares, on the mean over the data sets.
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        return read(self.folder / f"{name}.csv")
 
-        A GP that casts no votes makes them true too easily, so `is_firm` asks for both shares.
-        """
-        row = self.conclusions.loc[name, "all"]
-        is_firm = (row[["share", "share_with_votes"]] >= NEARLY_EVERY).all()
-        return pd.Series({**row, "is_firm": is_firm})
+    @cached_property
+    def n_seeds(self) -> int:
+        return self["runs"]["seed"].nunique()
+
+    @cached_property
+    def n_voting(self) -> int:
+        """The readings in which most runs cast a vote on every data set. Shares are of these."""
+        return int(self.replicas.groupby(["replica", *self.choices])["votes"].all().sum())
+
+    @cached_property
+    def mended(self) -> pd.DataFrame:
+        """For each score and kind of outliers: its mean AUROC, and its lead over no programs."""
+        runs = self["mending"].fillna({"outliers": ""})
+        splits = runs.pivot_table("auroc", "split", ["method", "outliers"], sort=False)
+        leads = [estimate(splits[key] - splits["no_programs", ""], OVERLAP) for key in splits]
+        return pd.DataFrame(leads, splits.columns).assign(auroc=splits.mean())
 
     def decisive(self, claims: Iterable[str]) -> pd.Series:
         """For each choice that decides some of these claims, their ids; the most decisive first."""

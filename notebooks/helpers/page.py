@@ -2,16 +2,22 @@
 
 import re
 from pathlib import Path
+from string import ascii_uppercase
 from traceback import extract_tb
 
 from IPython.display import Image, Markdown, display
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from helpers.multiverse import SWAY
+from helpers.claims import FITTED, GROUPS, tally
+from helpers.conclusions import conclude, has_papers_settings
+from helpers.multiverse import CONCLUSIONS, SWAY
 from helpers.results import Results
+from helpers.study import Study
 from helpers.words import FILTERS
-from ocgp.study.multiverse.robustness import ABOUT_AS_WELL, NEARLY_EVERY
+from ocgp.study.data.splits import MAX_TEST, MAX_TRAIN
+from ocgp.study.multiverse.robustness import NEARLY_EVERY
 from ocgp.study.names import METHODS
+from ocgp.study.replication.nu import nu_max
 from ocgp.study.replication.readings import CHOICES
 
 TEMPLATES = Path(__file__).parents[1] / "templates"
@@ -22,6 +28,7 @@ class Page:
     def __init__(self, results: Results, **shared: object) -> None:
         """Every template knows `results`, the study's names, and what is `shared`."""
         self.results = results
+        self.lettered: dict[str, list[str]] = {"Table": [], "Figure": []}
         self.jinja = Environment(
             loader=FileSystemLoader(TEMPLATES),
             undefined=StrictUndefined,
@@ -30,8 +37,14 @@ class Page:
         )
         self.jinja.filters |= {function.__name__: function for function in FILTERS}
         self.jinja.globals |= {"METHODS": METHODS, "CHOICES": CHOICES, "SWAY": SWAY}
-        self.jinja.globals |= {"NEARLY_EVERY": NEARLY_EVERY, "ABOUT_AS_WELL": ABOUT_AS_WELL}
-        self.jinja.globals |= {"results": results, **shared}
+        self.jinja.globals |= {"NEARLY_EVERY": NEARLY_EVERY, "CONCLUSIONS": CONCLUSIONS}
+        self.jinja.globals |= {"results": results, "label": self.label, **shared}
+
+    def label(self, kind: str, name: str) -> str:
+        """Such as "Table B", in the order of first mention. Numbers are left to the paper's."""
+        names = self.lettered[kind]
+        names += [name] * (name not in names)
+        return f"{kind}&nbsp;{ascii_uppercase[names.index(name)]}"
 
     def fill(self, template: str, **values: object) -> str:
         try:
@@ -51,3 +64,18 @@ class Page:
                 display(picture, metadata={"page": part})
             else:
                 display(Markdown(part), metadata={"page": part})
+
+
+def study_page(study: Study) -> Page:
+    """The report or its supplement, with what their templates share."""
+    results = study.results
+    page = Page(results, study=study, multiverse=study.multiverse, holds=conclude(study))
+    page.jinja.globals |= {
+        "as_in_paper": has_papers_settings(results),
+        "counts": results["splits"].set_index("dataset"),
+        "tally": tally,
+        "nu_max": nu_max,
+    }
+    page.jinja.globals |= {"GROUPS": GROUPS, "FITTED": FITTED}
+    page.jinja.globals |= {"MAX_TEST": MAX_TEST, "MAX_TRAIN": MAX_TRAIN}
+    return page

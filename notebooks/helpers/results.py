@@ -57,16 +57,14 @@ class Results:
         return self.read(f"tables/{name}.csv")
 
     def under(self, reading: str, name: str) -> pd.DataFrame:
-        """One of the tables that each reading has: claims, all_runs or all_points."""
+        """One of the tables that each reading has: claims, all_runs, all_points or equal_looks."""
         folder = "" if reading == self.reading else f"readings/{reading}/"
         return self.read(f"{folder}tables/{name}.csv")
 
-    def main_split(self, name: str) -> pd.DataFrame:
-        """The table "gp_runs" or "operating_points" under each reading, with a column `reading`."""
-        whole = {"gp_runs": "all_runs", "operating_points": "all_points"}[name]
-        parts = [self[name], *(self.under(r, whole).query("split == 0") for r in self.readings[1:])]
-        named = zip(self.readings, parts, strict=True)
-        return pd.concat([part.assign(reading=r) for r, part in named], ignore_index=True)
+    def under_each(self, name: str) -> pd.DataFrame:
+        """The same under every reading, with a column `reading`."""
+        parts = [self.under(reading, name).assign(reading=reading) for reading in self.readings]
+        return pd.concat(parts, ignore_index=True)
 
     def levels(self, reading: str) -> dict[str, Any]:
         """The level that a reading takes for every choice."""
@@ -76,7 +74,9 @@ class Results:
     def method(self, name: str) -> str:
         """What a method is called. A user's own baseline has its label from the config."""
         if name == "gp_companion":
-            return f"GP, {self.companion} reading"
+            return f"GP, {self.companion}"
+        if name == "gp" and "fair" in self:
+            return f"GP, {self.reading}"
         baseline = self.config["fair"]["baselines"].get(name) or {}
         return baseline.get("label") or METHODS.get(name, name)
 

@@ -1,85 +1,154 @@
-"""Summaries of the study's tables that several figures or sections use."""
+"""The study's results in summary. The figures, the prose and its conclusions all read them here."""
 
-from typing import Any
+from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
+from helpers import claims, multiverse
 from helpers.results import Results
-from ocgp import OneClassGP
-from ocgp.study.judging.stats import estimates
+from ocgp.study.judging.stats import OVERLAP, estimates
+from ocgp.study.names import THRESHOLDS
 
 LEVEL = 0.05  # A difference is "clear" under this p-value.
-PAPER_SEEDS, PAPER_NUS = 50, [step / 10 for step in range(1, 10)]  # Sections 4.1 and 4.2
+KEY = ["reading", "dataset"]
+# The order of the fair comparison. A user's own baselines come last.
+METHOD_ORDER = ["gp", "gp_companion", "ocsvm", "wocsvm", "nusvm", "nusvm_scaled", "iforest"]
+METHOD_ORDER += ["no_programs", "knn", "formula"]
 
 
-def has_papers_settings(results: Results) -> bool:
-    config, paper = results.config, results.paper.rename(columns={"outliers": "n_outliers"})
-    table_2 = OneClassGP().get_params() | {"reading": []}
-    return (
-        (config["seeds"], config["svm"]["nus"]) == (PAPER_SEEDS, PAPER_NUS)
-        and all(value == table_2[key] for key, value in config["gp"].items() if key != "max_fpr")
-        and all(
-            config["paper"][name][key] == paper.loc[name, key]
-            for key in ("n_outliers", "nu_step", "n_archives")
-            for name in results.paper_sets
+def over_splits(values: pd.DataFrame) -> pd.DataFrame:
+    levels = [n for n, name in enumerate(values.index.names) if name != "split"]
+    return values.groupby(level=levels).mean()
+
+
+class Study:
+    """Tables are indexed by reading and data set, and are means over the splits."""
+
+    def __init__(self, results: Results) -> None:
+        self.results, self.multiverse = results, multiverse.find(results)
+        self.runs, self.points = results.under_each("all_runs"), results.under_each("all_points")
+        self.gps = {results.reading: "gp", results.companion: "gp_companion"}  # in fair.csv
+
+    @cached_property
+    def every_claim(self) -> pd.DataFrame:
+        return claims.arranged(self.results, self.multiverse)
+
+    @cached_property
+    def claims(self) -> pd.DataFrame:
+        return claims.counted(self.every_claim, self.results)
+
+    @cached_property
+    def failures(self) -> pd.DataFrame:
+        return claims.failures(self.claims, self.results, self.multiverse)
+
+    @cached_property
+    def quartiles(self) -> pd.DataFrame:
+        """The paper's Table 4. The index ends with the quantile."""
+        runs = self.runs.groupby([*KEY, "split"])[["participants", *THRESHOLDS]]
+        return over_splits(runs.quantile([0.25, 0.5, 0.75]))
+
+    @cached_property
+    def best(self) -> pd.DataFrame:
+        """The paper's Table 5, with a column for each method."""
+        return over_splits(self.points.pivot_table("accuracy", [*KEY, "split"], "method", "max"))
+
+    @cached_property
+    def curves(self) -> pd.DataFrame:
+        return self.results.under_each("equal_looks")
+
+    @cached_property
+    def looks(self) -> pd.DataFrame:
+        """How many looks each method has."""
+        return over_splits(self.curves.pivot_table("looks", [*KEY, "split"], "method", "max"))
+
+    @cached_property
+    def equal(self) -> pd.DataFrame:
+        """Each method's best accuracy in as many looks as the one-class SVM has, or in one run."""
+        curves = self.curves
+        most = curves["looks"].where(curves["method"] == "ocsvm")
+        most = most.groupby([curves[name] for name in [*KEY, "split"]]).transform("max")
+        within = curves[(curves["looks"] <= most) | (curves["method"] == "gp_one_run")]
+        return over_splits(within.pivot_table("accuracy", [*KEY, "split"], "method", "max"))
+
+    def lost_with(self, share: float) -> pd.Series:
+        """For each data set, what the GP's best case loses with only a share of its looks."""
+
+        def loss(curve: pd.DataFrame) -> float:
+            looks, accuracy = np.log(curve["looks"]), curve["accuracy"]
+            return accuracy.max() - np.interp(looks.max() + np.log(share), looks, accuracy)
+
+        gp = self.curves.query("method == 'gp' and reading == @self.results.reading")
+        return over_splits(gp.groupby(["dataset", "split"]).apply(loss))
+
+    @cached_property
+    def controls(self) -> pd.DataFrame:
+        """By data set: the main reading's best case as evolved, unevolved and shuffled."""
+        ends = self.results["controls"].query("all_looks")
+        return ends.pivot_table("accuracy", "dataset", "control")
+
+    @cached_property
+    def fair(self) -> pd.DataFrame:
+        runs = self.results["fair"]
+        order = list(dict.fromkeys([*METHOD_ORDER, *runs["method"]]))
+        runs = runs.assign(problem=runs["dataset"].factorize()[0], place=runs["method"].map(order.index))
+        return runs.sort_values(["problem", "place"], kind="stable")
+
+    def fairly(self, measure: str, against: str = "") -> pd.DataFrame:
+        """Estimates of the fair comparison, by data set and method. A clear one has a `mark`."""
+        dr, fpr = self.runs["dr_trained"], self.runs["fpr_trained"]
+        seeds = self.runs.assign(
+            method=self.runs["reading"].map(self.gps),
+            dr=dr,
+            fpr=fpr,
+            balanced_accuracy=(dr + 1 - fpr) / 2,
         )
-    )
+        found = estimates(self.fair, "method", measure, against, seeds)
+        marks = np.where(found["mean"] > 0, "&nbsp;▲", "&nbsp;▼")
+        found["mark"] = np.where(found["p"] < LEVEL, marks, "")
+        return found.set_index(["dataset", "method"])
 
+    def means(self, measure: str) -> pd.DataFrame:
+        """Of the fair comparison, with a row for each method and a column for each data set."""
+        return self.fair.pivot_table(measure, "method", "dataset", sort=False)[self.results.datasets]
 
-def best_cases(results: Results) -> pd.DataFrame:
-    """For each data set and control, the best-case accuracy averaged over the splits."""
-    ends = results["controls"].query("all_looks")
-    return ends.groupby(["dataset", "control"])["accuracy"].mean().unstack()
+    @cached_property
+    def accepted(self) -> pd.Series:
+        """By data set: the share of the other class that the main GP accepts, with no looks."""
+        if "fair" in self.results:
+            return self.means("fpr").loc["gp"]
+        return self.runs.groupby(KEY)["fpr_trained"].mean()[self.results.reading]
 
+    def learning(self, reading: str, paired: bool = False) -> pd.DataFrame:
+        """The AUROC by data set and blocks; if `paired`, its gain over the shortest run."""
+        runs = self.results["learning_splits"].query("reading == @reading")
+        runs = runs.assign(overlap=OVERLAP * (runs["dataset"] != "planted"))  # drawn afresh
+        shortest, longest = runs["blocks"].agg(["min", "max"])
+        seeds = self.runs.query("reading == @reading").assign(blocks=longest)
+        if reading == self.results.reading:  # It has seeds at every length, and more relations.
+            seeds = self.results["learning"].assign(split=0)
+            planted = seeds.query("dataset == 'planted'").eval("split = seed").assign(overlap=0)
+            runs = pd.concat([runs.query("dataset != 'planted'"), planted])
+        return estimates(runs, "blocks", "auroc", shortest if paired else "", seeds)
 
-def learning_runs(results: Results) -> list[tuple[str, pd.DataFrame]]:
-    """Runs of several lengths, with their reading: over splits, and over the planted problems."""
-    runs = results["learning_splits"].drop(columns="seed", errors="ignore")
-    planted = results["learning"].query("dataset == 'planted'")
-    return [*runs.groupby("reading", sort=False), (results.reading, planted)]
+    @cached_property
+    def gains(self) -> pd.DataFrame:
+        """The gain in AUROC from the `short` run to the `long` one."""
+        parts = {}
+        for reading in self.results.readings:
+            means = self.learning(reading).groupby("dataset")["mean"]
+            gain = self.learning(reading, paired=True).groupby("dataset", sort=False).last()
+            parts[reading] = gain.assign(short=means.first(), long=means.last())
+        return pd.concat(parts, names=KEY)
 
+    def fpr_needed(self, reading: str, dataset: str, method: str, dr: float) -> float:
+        """The lowest FPR at which a method reaches a DR."""
+        own = self.points.query("reading == @reading and dataset == @dataset and method == @method")
+        return float(own["fpr"].where(own["dr"] >= dr, 1).groupby(own["split"]).min().mean())
 
-def learning_gains(runs: pd.DataFrame) -> pd.DataFrame:
-    """For each problem, the gain in AUROC from the shortest run to the longest."""
-    ends = runs[runs["blocks"].isin(runs["blocks"].agg(["min", "max"]))]
-    gains = estimates(ends, "blocks", "auroc", runs["blocks"].min())
-    means = runs.groupby(["dataset", "blocks"])["auroc"].mean().groupby("dataset")
-    return gains.set_index("dataset").assign(short=means.first(), long=means.last())
-
-
-def method_order(fair: pd.DataFrame) -> list[str]:
-    """The methods as they were run, with each second form beside the first."""
-    methods = list(fair["method"].unique())
-    first = {"gp_companion": "gp", "nusvm_scaled": "nusvm"}
-    return sorted(methods, key=lambda method: methods.index(first.get(method, method)))
-
-
-def advice(fair: pd.DataFrame) -> dict[str, Any]:
-    """The GP, under whichever reading serves it better, against the best other method."""
-    auroc = fair.groupby("method")["auroc"].mean()
-    gps = auroc[auroc.index.isin(["gp", "gp_companion"])]
-    gp, rival = gps.idxmax(), auroc.drop(gps.index).idxmax()
-    paired = estimates(fair, "method", "auroc", against=gp).query("method == @rival")
-    clear = paired.loc[paired["p"] < LEVEL, "mean"]
-    return {
-        "auroc": auroc,
-        "gp": gp,
-        "rival": rival,
-        "problems": len(paired),
-        "better": (clear > 0).sum(),
-        "worse": (clear < 0).sum(),
-    }
-
-
-def fpr_needed(points: pd.DataFrame, dataset: str, method: str, dr: float) -> float:
-    """The lowest FPR at which a method reaches a DR, as a mean over the splits."""
-    own = points[(points["dataset"] == dataset) & (points["method"] == method)]
-    return float(own["fpr"].where(own["dr"] >= dr, 1).groupby(own["split"]).min().mean())
-
-
-def accuracy_by_votes(points: pd.DataFrame, dataset: str) -> pd.Series:
-    """For each fixed number of votes, the median run's accuracy, as a mean over the splits."""
-    own = points[(points["dataset"] == dataset) & (points["method"] == "gp")]
-    # Past the end of its sweep a run rejects every row, as at its last point.
-    runs = own.pivot(index=["split", "seed"], columns="setting", values="accuracy").ffill(axis=1)
-    return runs.groupby("split").median().mean()
+    def accuracy_by_votes(self, reading: str, dataset: str) -> pd.Series:
+        """For each fixed number of votes, the median run's accuracy."""
+        own = self.points.query("reading == @reading and dataset == @dataset and method == 'gp'")
+        # Past the end of its sweep a run rejects every row, as at its last point.
+        runs = own.pivot(index=["split", "seed"], columns="setting", values="accuracy").ffill(axis=1)
+        return runs.groupby("split").median().mean()

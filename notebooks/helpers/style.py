@@ -1,17 +1,19 @@
 """One look for every figure, in Okabe and Ito's colours, which colour-blind readers tell apart."""
 
 from collections.abc import Callable, Sequence
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import PIL.Image
 import seaborn as sns
 from IPython.display import Image, display
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
+from matplotlib.ticker import LogLocator, PercentFormatter, StrMethodFormatter
 
 from helpers.results import Results
 from helpers.words import title
@@ -21,8 +23,6 @@ GREY, PALE = "#666666", "#b0b0b0"
 # A marker goes with each colour, for print.
 STYLES = {
     "gp": (BLUE, "o"),
-    "gp_companion": (BLUE, "p"),
-    "nusvm_scaled": ("#CC79A7", ">"),
     "ocsvm": (ORANGE, "s"),
     "nusvm": ("#CC79A7", "^"),
     "wocsvm": (GREEN, "D"),
@@ -37,7 +37,8 @@ STYLES = {
 WIDE, NARROW, DPI = 8.6, 4.0, 170  # A figure's width in inches, on a page and on a phone.
 
 # Without parse_math, dollar signs in a user's column name stay text.
-RC = {"text.parse_math": False, "grid.color": "#e8e8e8", "axes.edgecolor": PALE}
+RC: dict[str, Any] = {"text.parse_math": False, "grid.color": "#e8e8e8", "axes.edgecolor": PALE}
+RC["axes.titley"] = 1.0  # This spares a slow search for each title's place.
 sns.set_theme(context="paper", style="whitegrid", font_scale=1.1, rc=RC)
 
 
@@ -57,6 +58,8 @@ def panels(
     ).ravel()
     for ax, name in zip(axes, names, strict=False):
         ax.set_title(title(name), fontweight="bold")
+        ax.locator_params(nbins=5)
+        ax.yaxis.label.set_visible(ax.get_subplotspec().is_first_col())
     for ax in axes[len(names) :]:
         ax.remove()
     return figure, dict(zip(names, axes, strict=False))
@@ -72,19 +75,18 @@ def reading_panels(table: pd.DataFrame, height: float) -> tuple[Figure, dict[Any
     return figure, dict(zip(keys, axes.values(), strict=True))
 
 
+def as_percent(*axes: Axis) -> None:
+    for axis in axes:
+        axis.set_major_formatter(PercentFormatter(1, decimals=0))
+
+
 def log_x(ax: Axes) -> None:
     ax.set_xscale("log")
     ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
-    ax.xaxis.set_minor_formatter(NullFormatter())
+    ax.minorticks_off()
     low, high = ax.get_xlim()
     if high < 20 * low:  # The powers of ten would be one tick, or none.
         ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-
-
-def whisker(ax: Axes, y: float, estimate: Any, **style: Any) -> None:
-    """A mean and its interval, on a row of the plot."""
-    ax.plot([estimate["low"], estimate["high"]], [y, y], color=style["color"], linewidth=1.3)
-    ax.plot(estimate["mean"], y, markersize=6, linestyle="", **style)
 
 
 def stack(figure: Figure) -> None:
@@ -114,9 +116,11 @@ def save(figure: Figure, path: Path) -> None:
         figure.legend(
             entries.values(), entries, loc="outside lower center", ncols=fit, frameon=False
         )
-    figure.savefig(drawn := BytesIO(), dpi=DPI, format="tiff")
+    figure.set_dpi(DPI)
+    (canvas := FigureCanvasAgg(figure)).draw()  # `savefig` would draw it twice.
+    drawn = PIL.Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
     path.parent.mkdir(parents=True, exist_ok=True)
-    PIL.Image.open(drawn).convert("RGB").quantize(255, PIL.Image.Quantize.MAXCOVERAGE).save(path)
+    drawn.quantize(255, PIL.Image.Quantize.MAXCOVERAGE).save(path)
 
 
 def show(

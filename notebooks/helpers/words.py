@@ -44,6 +44,18 @@ def interval(estimate: Any, style: str = ".2f") -> str:
     return mean if low == "–" else f"{mean} <small>({low} to {high})</small>"
 
 
+def span(values: Any, style: str = ".2f") -> str:
+    """As in "3 to 5", of a column or a table; one number if both ends read the same."""
+    ends = (number(end, style) for end in (values.min(axis=None), values.max(axis=None)))
+    return " to ".join(dict.fromkeys(ends))
+
+
+def share_of(row: Any) -> str:
+    """A share of the multiverse's readings, with its interval."""
+    low, high = share(row["share_low"]), share(row["share_high"])
+    return share(row["share"]) + f" <small>({low} to {high})</small>" * (low != "–")
+
+
 def count(n: int, noun: str, plural: str = "") -> str:
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
 
@@ -56,4 +68,4 @@ def series(items: Iterable[str], empty: str = "none") -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
-FILTERS = [text, name, reading, number, percent, share, interval, count, series]
+FILTERS = [text, name, reading, number, percent, share, share_of, interval, span, count, series]

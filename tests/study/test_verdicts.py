@@ -89,3 +89,25 @@ def test_equal_looks_on_a_worked_example():
 def test_a_shares_interval_is_wilsons(hits):
     expected = scipy_stats.binomtest(hits, 48).proportion_ci(method="wilson")
     assert stats.wilson(hits / 48, 48) == pytest.approx(tuple(expected))
+
+
+def test_the_variance_between_seeds_takes_no_correction_for_overlap():
+    rng = np.random.default_rng(0)
+    grid = pd.MultiIndex.from_product([range(20), range(200)], names=["split", "seed"])
+    seeds = grid.to_frame(index=False).assign(dataset="t", method="gp")
+    seeds["auroc"] = rng.normal(0.5, 0.05, len(seeds))  # The split makes no difference.
+    runs = seeds.query("seed == 0")
+    widths = [
+        stats.estimates(runs, "method", "auroc", seeds=seeds.assign(auroc=scale * seeds["auroc"]))
+        .eval("high - low")
+        .item()
+        for scale in (0, 2)
+    ]
+    plain = stats.estimate(runs["auroc"])
+    assert np.square(widths) / (plain.high - plain.low) ** 2 == pytest.approx([1 + 20 / 3, 1])
+
+
+def test_the_interval_of_an_auroc_ends_at_one():
+    runs = pd.DataFrame({"dataset": "t", "method": "m", "split": range(3), "auroc": [0.9, 1, 1]})
+    found = stats.estimates(runs, "method", "auroc").iloc[0]
+    assert 0 < found["low"] < found["mean"] < found["high"] == 1

@@ -89,10 +89,14 @@ def to_html(markdown: str, template: Path, folder: Path) -> str:
 
 
 def publish(markdown: Path, folder: Path) -> None:
-    """Copy a page for a git host: a README and its figures."""
-    folder.mkdir(parents=True, exist_ok=True)
-    figures = f"figures/{markdown.stem}/"
-    text = markdown.read_text(encoding="utf-8").replace(f"]({figures}", "](")
-    (folder / "README.md").write_text(text, encoding="utf-8")
-    for path in (markdown.parent / figures).glob("*.png"):
+    """Copy a page for a git host: a README with its pictures, beside the pages that it links to."""
+
+    def copied(picture: re.Match[str]) -> str:
+        path = markdown.parent / picture[1]
         shutil.copyfile(path, folder / path.name)
+        return f"]({path.name})"
+
+    folder.mkdir(parents=True, exist_ok=True)
+    text = re.sub(r"\]\((figures/[\w/]+\.png)\)", copied, markdown.read_text(encoding="utf-8"))
+    text = re.sub(r"\]\((\w+)\.html", r"](../\1/README.md", text)
+    (folder / "README.md").write_text(text, encoding="utf-8")
