@@ -61,11 +61,6 @@ class Results:
         folder = "" if reading == self.reading else f"readings/{reading}/"
         return self.read(f"{folder}tables/{name}.csv")
 
-    def under_each(self, name: str) -> pd.DataFrame:
-        """The same under every reading, with a column `reading`."""
-        parts = [self.under(reading, name).assign(reading=reading) for reading in self.readings]
-        return pd.concat(parts, ignore_index=True)
-
     def levels(self, reading: str) -> dict[str, Any]:
         """The level that a reading takes for every choice."""
         filtered = {"max_fpr": self.config["gp"]["max_fpr"]}

@@ -7,6 +7,7 @@ import pandas as pd
 
 from helpers import claims, multiverse
 from helpers.results import Results
+from ocgp.study.judging.looks import equal_looks
 from ocgp.study.judging.stats import OVERLAP, estimates
 from ocgp.study.names import THRESHOLDS
 
@@ -27,8 +28,19 @@ class Study:
 
     def __init__(self, results: Results) -> None:
         self.results, self.multiverse = results, multiverse.find(results)
-        self.runs, self.points = results.under_each("all_runs"), results.under_each("all_points")
+        self.runs = self.gathered("all_runs", "gp_runs")
+        self.points = self.gathered("all_points", "operating_points")
         self.gps = {results.reading: "gp", results.companion: "gp_companion"}  # in fair.csv
+
+    def gathered(self, judged: str, first_split: str) -> pd.DataFrame:
+        """The paper's data under each reading, and a user's own, which have one split."""
+        results, parts = self.results, []
+        if results.paper_sets:
+            parts += [results.under(r, judged).assign(reading=r) for r in results.readings]
+        if results.own_sets:
+            own = results[first_split].query("dataset in @results.own_sets")
+            parts += [own.assign(split=0, reading=results.reading)]
+        return pd.concat(parts, ignore_index=True)
 
     @cached_property
     def every_claim(self) -> pd.DataFrame:
@@ -55,7 +67,12 @@ class Study:
 
     @cached_property
     def curves(self) -> pd.DataFrame:
-        return self.results.under_each("equal_looks")
+        """As equal_looks.csv, which leaves out a user's own data."""
+        runs = self.runs.groupby("reading")
+        return pd.concat(
+            equal_looks(points, runs.get_group(reading)).assign(reading=reading)
+            for reading, points in self.points.groupby("reading")
+        ).reset_index(drop=True)
 
     @cached_property
     def looks(self) -> pd.DataFrame:

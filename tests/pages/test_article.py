@@ -57,8 +57,8 @@ def test_the_published_article_is_short():
 CONTRADICTIONS = {
     "comparisons_replicate": ("claims", "dataset == 'liver'", "verdict", "partly"),
     "numbers_replicate_less": ("claims", "group == 'result'", "verdict", "replicated"),
-    "loses_equal_looks": ("equal_looks", "method == 'gp' and dataset == 'liver'", "accuracy", 0.9),
-    "loses_however_picked": ("equal_looks", "method == 'gp_trained'", "accuracy", 0.9),
+    "loses_equal_looks": ("all_points", "method == 'gp' and dataset == 'liver'", "accuracy", 0.9),
+    "loses_however_picked": ("all_runs", "dataset == 'heart'", "accuracy_trained", 0.9),
     "accepts_most": ("fair", "dataset == 'heart'", "fpr", 0.4),
     "accepts_both_alike": ("fair", "method == 'gp_companion'", "fpr", 0.1),
     "liver_defeats_all": ("fair", "method == 'iforest'", "auroc", 0.7),
