@@ -30,6 +30,13 @@ rule all:
     default_target: True
     input:
         "<results>/report.html",
+        "<results>/supplement.html",
+
+
+rule docs:
+    input:
+        "docs/report",
+        "docs/supplement",
 
 
 rule replication:

@@ -29,7 +29,9 @@ def has_papers_settings(results: Results) -> bool:
     config, paper = results.config, results.paper.rename(columns={"outliers": "n_outliers"})
     return (
         (config["seeds"], config["svm"]["nus"]) == (SEEDS, NUS)
-        and all(TABLE_2.get(key) == value for key, value in config["gp"].items() if key != "max_fpr")
+        and all(
+            TABLE_2.get(key) == value for key, value in config["gp"].items() if key != "max_fpr"
+        )
         and all(
             config["paper"][name][key] == paper.loc[name, key]
             for key in ("n_outliers", "nu_step", "n_archives")
@@ -92,7 +94,9 @@ def liver_defeats_all(study: Study) -> bool:
 
 def rejects_outliers(study: Study) -> bool:
     """It does reject nine in ten of the artificial outliers."""
-    return (study.runs.groupby(["reading", "dataset"])["artificial_fpr"].mean()["default"] < 0.1).all()
+    return (
+        study.runs.groupby(["reading", "dataset"])["artificial_fpr"].mean()["default"] < 0.1
+    ).all()
 
 
 def weights_change_little(study: Study) -> bool:

@@ -23,8 +23,8 @@ CONCLUSIONS = {
     "accepts_most": "It accepts over half of the other class",
     "trails_no_programs": "Its AUROC is lower than with no programs",
     "trails_iforest": "Its AUROC is lower than Isolation Forest's",
-    "no_evolution": f"Skipping evolution costs under {100 * ABOUT_AS_WELL:g} points of its best case",
-    "no_evolution_auroc": f"Skipping evolution costs under {ABOUT_AS_WELL:g} of its AUROC",
+    "no_evolution": f"Evolution adds under {100 * ABOUT_AS_WELL:g} points to its best case",
+    "no_evolution_auroc": f"Evolution adds under {ABOUT_AS_WELL:g} to its AUROC",
 }
 
 

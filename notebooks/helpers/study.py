@@ -108,7 +108,9 @@ class Study:
     def fair(self) -> pd.DataFrame:
         runs = self.results["fair"]
         order = list(dict.fromkeys([*METHOD_ORDER, *runs["method"]]))
-        runs = runs.assign(problem=runs["dataset"].factorize()[0], place=runs["method"].map(order.index))
+        runs = runs.assign(
+            problem=runs["dataset"].factorize()[0], place=runs["method"].map(order.index)
+        )
         return runs.sort_values(["problem", "place"], kind="stable")
 
     def fairly(self, measure: str, against: str = "") -> pd.DataFrame:
@@ -127,7 +129,9 @@ class Study:
 
     def means(self, measure: str) -> pd.DataFrame:
         """Of the fair comparison, with a row for each method and a column for each data set."""
-        return self.fair.pivot_table(measure, "method", "dataset", sort=False)[self.results.datasets]
+        return self.fair.pivot_table(measure, "method", "dataset", sort=False)[
+            self.results.datasets
+        ]
 
     @cached_property
     def accepted(self) -> pd.Series:
@@ -167,5 +171,7 @@ class Study:
         """For each fixed number of votes, the median run's accuracy."""
         own = self.points.query("reading == @reading and dataset == @dataset and method == 'gp'")
         # Past the end of its sweep a run rejects every row, as at its last point.
-        runs = own.pivot(index=["split", "seed"], columns="setting", values="accuracy").ffill(axis=1)
+        runs = own.pivot(index=["split", "seed"], columns="setting", values="accuracy").ffill(
+            axis=1
+        )
         return runs.groupby("split").median().mean()

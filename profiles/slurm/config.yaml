@@ -52,12 +52,14 @@ set-resources:
   save_record: *small
   draw_figures: &page {runtime: 10, mem_mb: 1000}
   render_report: *page
+  render_supplement: *page
   draw_replication: *page
   render_replication: *page
   save_page_record: *small
   render_page: *page
   publish_page: *small
-  docs: *small
+  publish_report: *small
+  publish_supplement: *small
   add_up_times: *small
   verify: *small
   compile_detector: *small

@@ -86,7 +86,9 @@ def test_a_contradicted_conclusion_leaves_the_page_and_takes_the_abstract_along(
     assert "accepts most" in text
 
 
-@pytest.mark.parametrize(("setting", "is_trial"), [({"split_seed": 1}, False), ({"seeds": 9}, True)])
+@pytest.mark.parametrize(
+    ("setting", "is_trial"), [({"split_seed": 1}, False), ({"seeds": 9}, True)]
+)
 def test_under_other_settings_the_page_only_describes(folder, setting, is_trial):
     config = folder / "config.yaml"
     config.write_text(yaml.safe_dump(yaml.safe_load(config.read_text()) | setting))

@@ -84,26 +84,31 @@ def test_the_tables_keep_their_contract(study):
     assert timings.loc["fit_svms", "jobs"] == 5 and (timings["processor_seconds"] > 0).all()
 
 
-def test_the_report_is_self_contained_and_describes_this_run(study):
-    page = (study[0] / "results/quick/report.html").read_text()
-    assert (
-        len(re.findall('src="data:image/png', page)) == len(re.findall('<img alt="\\w', page)) == 10
-    )
-    assert not re.search(r'<script|href="[^#]|import |\bnan\b', re.sub('"data:[^"]*"', "", page))
-    assert set(re.findall('href="#(.*?)"', page)) <= set(re.findall('id="(.*?)"', page))
-    best = pd.read_csv(study[0] / POINTS).query("method == 'gp'")["accuracy"].max()
-    assert re.search(rf"<td>72.1%</td>(?s:.*?)default</em></td>\s*<td>{best:.1%}<", page)
-    for claim in pd.read_csv(study[0] / "results/quick/tables/claims.csv")["id"]:
-        assert f'<a id="{claim}"></a><a href="#' in page
-    assert "Does the paper replicate?" in page and "<code>train_gp</code>" in page
-    assert "4 seeds of 60 blocks" in page and "no diagnosis" in page
+def test_the_pages_are_self_contained_and_describe_this_run(study):
+    results = study[0] / "results/quick"
+    pages = {name: (results / name).read_text() for name in ("report.html", "supplement.html")}
+    for name, page in pages.items():
+        assert page.count('src="data:image/png') == len(re.findall('<img alt="\\w', page)) > 0
+        assert not re.search(r"<script|import |\bnan\b", re.sub('"data:[^"]*"', "", page))
+        for target, place in re.findall('href="([^"#]*)#?([^"]*)"', page):
+            assert f'id="{place}' in pages[target or name]
+        assert "only a trial" in page and "4 seeds of 60 blocks" in page
+    report, supplement = pages.values()
+    points = pd.read_csv(results / "tables/all_points.csv").query("method == 'gp'")
+    best = 100 * points.groupby("split")["accuracy"].max().mean()
+    assert re.search(rf"<td>72.1</td>(?s:.*?)default</em></td>\s*<td>{best:.1f}<", report)
+    assert "no diagnosis" in report and "Abstract" not in report
+    for claim in pd.read_csv(results / "tables/claims.csv")["id"]:
+        assert f'<a id="{claim}"></a>' in supplement
+    assert "<code>train_gp</code>" in supplement
+    assert "](../report/README.md" in (study[0] / "docs/supplement/README.md").read_text()
 
 
 def test_the_replication_page_has_verdicts_and_nothing_of_the_full_report(study):
     study[1]("--cores", "1", "replication")
     page = (study[0] / "results/quick/replication.html").read_text()
     assert "Does the paper replicate?" in page and 'id="table5_gp_liver"' in page
-    assert "Isolation Forest" not in page and "<em>closest" not in page
+    assert not any(word in page for word in ("Isolation Forest", "<em>closest", ".html"))
     assert set(re.findall('href="#(.*?)"', page)) <= set(re.findall('id="(.*?)"', page))
 
 
@@ -115,7 +120,7 @@ def test_a_local_multiverse_gets_a_page_and_renews_the_report(study):
         page = (root / "results/quick/multiverse/report.html").read_text()
         shares = pd.read_csv(root / "docs/multiverse/tables/robustness.csv", index_col="id")
         share = shares.loc["gp_against_nusvm_liver", "share"]
-        assert f"beats the binary SVM on Liver</td>\n  <td>{share:.0%}<" in page
+        assert f"beats the binary SVM on Liver</td>\n  <td>{share:.0%} <" in page
         assert not re.search(r"\bnan\b", re.sub('"data:[^"]*"', "", page))
         assert "render_report" in planned(run) and not FITS & planned(run)
     finally:
@@ -135,6 +140,7 @@ def test_a_new_commit_renews_only_the_record_and_the_page(study):
             "add_up_times",
             "draw_figures",
             "render_report",
+            "render_supplement",
             "all",
         }
     finally:
@@ -162,8 +168,11 @@ def test_verify_compares_on_every_call_and_fails_on_a_difference(study):
 def test_the_executed_notebooks_show_the_figures_and_run_again_from_there(study, tmp_path):
     results = shutil.copytree(study[0] / "results/quick", tmp_path / "copy")
     drawn = len(list(results.glob("figures/report/*.png")))
-    for name in ("figures.ipynb", "report.ipynb"):
-        assert (results / name).read_text().count('"image/png": "') == drawn > 0
+    figures, *pages = (
+        (results / f"{name}.ipynb").read_text().count('"image/png": "')
+        for name in ("figures", "report", "supplement")
+    )
+    assert figures == sum(pages) == drawn > 0
     again = ["-m", "nbconvert", "--execute", "--to", "markdown", "--output", "again"]
     subprocess.run([sys.executable, *again, results / "report.ipynb"], check=True)
     assert "4 seeds of 60 blocks" in (results / "again.md").read_text()

@@ -40,7 +40,7 @@ def page_code(script, notebook, *patterns):
 def study_tables(page):
     names = ["paper", "splits", "operating_points", "gp_runs", "program_axis"]
     if PAPER:
-        names += ["raw_points", "claims"]
+        names += ["raw_points"]
     if page == "report":
         names += ["fair"]
     if page == "report" and PAPER:
@@ -49,15 +49,15 @@ def study_tables(page):
     explained = [f"<results>/{name}/explained.csv" for name in OWN if page == "report"]
     judged = [
         f"<results>/{folder}tables/{name}.csv"
-        for folder in ("", f"readings/{COMPANION}/")
+        for folder in ["", *[f"readings/{COMPANION}/"] * (page == "report")]
         for name in ("claims", "all_points", "all_runs", "equal_looks")
-        if page == "report" and PAPER
+        if PAPER
     ]
     return list(dict.fromkeys([*tables(*names).values(), *judged, *explained]))
 
 
 def study_results(page):
-    """What the notebooks may read for "report" or "replication". A page shows what it is given."""
+    """What the notebooks may read for "report", with its supplement, or for "replication"."""
     record = ["config.yaml", "commit.txt", *["tables/timings.csv"] * (page == "report")]
     notes = [f"{name}/notes.json" for name in OWN]
     return [*study_tables(page), *(f"<results>/{name}" for name in record + notes)]

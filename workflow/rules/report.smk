@@ -62,7 +62,24 @@ rule render_report:
         "../scripts/render_report.py"
 
 
-rule docs:
+use rule render_report as render_supplement with:
+    input:
+        "<results>/figures/report",
+        results=study_results("report"),
+        notebook=NOTEBOOKS / "supplement.ipynb",
+        frame=FRAME,
+    output:
+        html="<results>/supplement.html",
+        markdown="<results>/supplement.md",
+        notebook="<results>/supplement.ipynb",
+    log:
+        "<results>/logs/pages/render_report-supplement.log",
+    params:
+        code=page_code("render_report", "supplement", "templates/**/*"),
+        multiverse=multiverse_state,
+
+
+rule publish_report:
     input:
         markdown="<results>/report.md",
         figures="<results>/figures/report",
@@ -77,6 +94,17 @@ rule docs:
         code=code("docs"),
     script:
         "../scripts/docs.py"
+
+
+use rule publish_report as publish_supplement with:
+    input:
+        markdown="<results>/supplement.md",
+        figures="<results>/figures/report",
+        tables=[],
+    output:
+        directory("docs/supplement"),
+    log:
+        "<results>/logs/pages/docs-supplement.log",
 
 
 use rule draw_figures as draw_replication with:
@@ -139,7 +167,7 @@ use rule render_report as render_page with:
         multiverse=None,
 
 
-use rule docs as publish_page with:
+use rule publish_report as publish_page with:
     input:
         markdown="<results>/{page}/report.md",
         tables=page_tables,

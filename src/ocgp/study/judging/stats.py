@@ -46,7 +46,9 @@ def holm(p_values: pd.Series) -> pd.Series:
     return (ordered * np.arange(len(ordered), 0, -1)).cummax().clip(upper=1)[p_values.index]
 
 
-def between_seeds(runs: pd.DataFrame, by: str, measure: str, name: object, against: object) -> float:
+def between_seeds(
+    runs: pd.DataFrame, by: str, measure: str, name: object, against: object
+) -> float:
     """The variance within a split of a measure, or of a difference. What is absent has no seed."""
     wide = runs.pivot(index=["split", "seed"], columns=by, values=measure)
     wide = wide.reindex(columns=[name, against], fill_value=0)
@@ -54,7 +56,11 @@ def between_seeds(runs: pd.DataFrame, by: str, measure: str, name: object, again
 
 
 def estimates(
-    runs: pd.DataFrame, by: str, measure: str, against: object = "", seeds: pd.DataFrame | None = None
+    runs: pd.DataFrame,
+    by: str,
+    measure: str,
+    against: object = "",
+    seeds: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """An estimate for each data set and value of `by`; with `against`, of the paired difference.
 
