@@ -81,7 +81,7 @@ ablations:
 
 multiverse:
   replicas: 48
-  seeds: 15
+  seeds: 12
   degenerate_seeds: 5
   svm_splits: 300
   tolerance_splits: 20
