@@ -38,6 +38,7 @@ rule design_multiverse:
         "<results>/multiverse/design.json",
     log:
         "<results>/logs/multiverse/design.log",
+    priority: 1
     conda:
         ENVIRONMENT
     params:
