@@ -18,4 +18,5 @@ def planted_problem(
     X[:, planted] = OPERATIONS[number % 4](X[:, a], X[:, b]) + rng.normal(0, NOISE, len(X))
     X[-N_TEST:, planted] = rng.permutation(X[-N_TEST:, planted])
     names = np.array([f"x{i}" for i in range(n_columns)])
-    return Split(names, X[:n_train], n_train, X[n_train:], np.arange(2 * N_TEST) < N_TEST), involved
+    is_target = np.arange(2 * N_TEST) < N_TEST
+    return Split(names, X[:n_train], n_train, X[n_train:], is_target, np.arange(n_train)), involved

@@ -26,6 +26,7 @@ class Split:
     max_targets: int
     test: np.ndarray
     is_target: np.ndarray  # of the test rows
+    file_order: np.ndarray  # where each training row stands in its file
 
     @property
     def targets(self) -> np.ndarray:
@@ -70,5 +71,8 @@ def make_split(
         max_targets=settings["max_targets"] or len(train),
         test=np.ascontiguousarray(test_rows),
         is_target=is_target[test],
+        file_order=np.take(table.attrs["file_order"], train)
+        if "file_order" in table.attrs
+        else train,
     )
     return split, encoding

@@ -23,7 +23,9 @@ def canonical(raw: pd.DataFrame, target: list[int]) -> pd.DataFrame:
     """Sorted rows, so that the same data give the same splits wherever they came from."""
     table = raw.drop(columns="id", errors="ignore").astype(np.float64)
     table[table.columns[-1]] = table.iloc[:, -1].isin(target)
-    return table.sort_values(list(table.columns), ignore_index=True)
+    table = table.sort_values(list(table.columns))
+    table.attrs["file_order"] = table.index.tolist()
+    return table.reset_index(drop=True)
 
 
 def fetch(source: dict[str, Any], bundled: str, base_url: str | None) -> pd.DataFrame:

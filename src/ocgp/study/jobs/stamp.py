@@ -10,7 +10,7 @@ def stamp(results: Path, notes: Path = Path(".snakemake")) -> Path:
     if not name.exists():
         notes.mkdir(exist_ok=True)
         name.write_text(uuid4().hex)
-    if not path.exists() or path.read_text() != name.read_text():
+    if not path.exists() or not path.read_text().startswith(name.read_text()):
         results.mkdir(parents=True, exist_ok=True)
-        path.write_text(name.read_text())
+        path.write_text(f"{name.read_text()} {uuid4().hex}")  # never a checksum that was noted
     return path

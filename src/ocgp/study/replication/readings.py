@@ -70,7 +70,7 @@ CHOICES = {
     "partitions": Choice(
         EVOLUTION,
         "Target partitions",
-        {"shuffled": "partitions of shuffled targets", "ordered": "partitions of sorted targets"},
+        {"shuffled": "partitions of shuffled targets", "ordered": "partitions in the file's order"},
         ("ordered_partitions",),
     ),
     "operands": Choice(

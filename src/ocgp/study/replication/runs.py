@@ -56,7 +56,7 @@ class Experiment:
         split, start = self.scaled.split, time.perf_counter()
         targets, parameters = split.targets, self.reading.parameters(self.gp) | {"max_fpr": 1}
         if "ordered_partitions" in parameters["reading"]:  # A split holds them shuffled.
-            targets = targets[np.lexsort(targets.T[::-1])]
+            targets = targets[split.file_order[: len(targets)].argsort()]
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "No program passed")  # The run's summary says so.
             model = OneClassGP(**parameters, random_state=seed)
