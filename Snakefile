@@ -1,5 +1,6 @@
 # The whole study: `snakemake --cores N`. Its settings are explained in config/README.md.
 
+from copy import deepcopy
 from pathlib import Path
 
 from snakemake.utils import min_version
@@ -7,6 +8,7 @@ from snakemake.utils import min_version
 min_version("9.27")
 
 ROOT = Path(workflow.basedir)
+GIVEN = deepcopy(config)  # The user's settings, before the defaults join them.
 
 
 configfile: ROOT / "config/config.yaml"

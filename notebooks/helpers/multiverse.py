@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from helpers.results import Results
+from ocgp.study.jobs.config import MULTIVERSE_KEYS
 from ocgp.study.jobs.tables import read
 from ocgp.study.judging.stats import OVERLAP, estimate
 from ocgp.study.multiverse.robustness import ABOUT_AS_WELL
@@ -80,10 +81,25 @@ def read_shares(path: Path) -> pd.DataFrame:
     return table
 
 
+def published_tolerances() -> pd.DataFrame:
+    """Those by which the study's numbers are judged, even beside a local multiverse."""
+    return read(PUBLISHED / "tolerances.csv")
+
+
+def is_current(local: Path, results: Results) -> bool:
+    """Whether a local multiverse was made by the report's version, with its settings."""
+    if not (local / "config.yaml").exists():
+        return False
+    then = Results(local)
+    same = all(then.config.get(key) == results.config[key] for key in MULTIVERSE_KEYS)
+    return same and then.commit == results.commit
+
+
 def find(results: Results) -> Multiverse | None:
     """The multiverse behind the full report. A local run takes the place of the published one."""
     if results.page == "report" and "claims" in results:
-        for folder in (results.folder / "multiverse/tables", PUBLISHED):
+        local = results.folder / "multiverse"
+        for folder in [local / "tables"] * is_current(local, results) + [PUBLISHED]:
             if all((folder / f"{name}.csv").exists() for name in TABLES):
                 return Multiverse(folder)
     return None

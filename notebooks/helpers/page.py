@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from helpers.claims import FITTED, GROUPS, tally
 from helpers.conclusions import conclude, has_papers_settings
-from helpers.multiverse import CONCLUSIONS, SWAY
+from helpers.multiverse import CONCLUSIONS, SWAY, published_tolerances
 from helpers.results import Results
 from helpers.study import Study
 from helpers.words import FILTERS
@@ -75,6 +75,7 @@ def study_page(study: Study) -> Page:
         "counts": results["splits"].set_index("dataset"),
         "tally": tally,
         "nu_max": nu_max,
+        "published_tolerances": published_tolerances,
     }
     page.jinja.globals |= {"GROUPS": GROUPS, "FITTED": FITTED}
     page.jinja.globals |= {"MAX_TEST": MAX_TEST, "MAX_TRAIN": MAX_TRAIN}

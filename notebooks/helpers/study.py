@@ -7,7 +7,7 @@ import pandas as pd
 
 from helpers import claims, multiverse
 from helpers.results import Results
-from ocgp.study.judging.looks import equal_looks
+from ocgp.study.judging.looks import equal_looks, expected_best
 from ocgp.study.judging.stats import OVERLAP, estimates
 from ocgp.study.names import THRESHOLDS
 
@@ -88,15 +88,10 @@ class Study:
         within = curves[(curves["looks"] <= most) | (curves["method"] == "gp_one_run")]
         return over_splits(within.pivot_table("accuracy", [*KEY, "split"], "method", "max"))
 
-    def lost_with(self, share: float) -> pd.Series:
-        """For each data set, what the GP's best case loses with only a share of its looks."""
-
-        def loss(curve: pd.DataFrame) -> float:
-            looks, accuracy = np.log(curve["looks"]), curve["accuracy"]
-            return accuracy.max() - np.interp(looks.max() + np.log(share), looks, accuracy)
-
-        gp = self.curves.query("method == 'gp' and reading == @self.results.reading")
-        return over_splits(gp.groupby(["dataset", "split"]).apply(loss))
+    def lost_with(self, n_seeds: int) -> pd.Series:
+        """What the GP's best case loses with only so many seeds."""
+        runs = self.runs.groupby([*KEY, "split"])["accuracy_best"]
+        return over_splits(runs.max() - runs.agg(lambda own: expected_best(own.values, n_seeds)))
 
     @cached_property
     def controls(self) -> pd.DataFrame:

@@ -88,11 +88,18 @@ def test_a_local_multiverse_takes_the_place_of_the_published_one(tmp_path, monke
     results, published = made_up(tmp_path), tmp_path / "published"
     monkeypatch.setattr(multiverse, "PUBLISHED", published)
     assert multiverse.find(results) is None
+    (local := tmp_path / "multiverse").mkdir()
+    made_up(local)
     for folder, share in [(published, 0.25), (tmp_path / "multiverse/tables", 0.75)]:
         made_up_multiverse(folder, share)
         found = multiverse.find(results)
         assert claims.arranged(results, found).loc[CLAIM, "share"] == share
         assert found.is_published == (folder == published)
+    made_up(local, split_seed=1)
+    assert multiverse.find(results).is_published
+    made_up(local)
+    (local / "commit.txt").write_text("an earlier commit")
+    assert multiverse.find(results).is_published
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from snakemake.cli import parse_config
 from snakemake.utils import update_config
 
 from ocgp.errors import InputError
-from ocgp.study.jobs.config import settings, validate
+from ocgp.study.jobs.config import keep_meaning, settings, validate
 from ocgp.study.jobs.conversion import read_numbers
 from tests.conftest import ROOT
 
@@ -74,3 +74,17 @@ def test_a_misspelling_is_named(tmp_path, monkeypatch, entry, message):
     (tmp_path / "t.csv").write_text("a,b\n1,2\n")
     with pytest.raises(InputError, match=message):
         checked("datasets=[t]", "tables={t: {path: t.csv, label: b, target: 2}}", entry)
+
+
+@pytest.mark.parametrize("release", ["04fe56d", "44ed090"])
+def test_a_released_config_keeps_its_settings(release):
+    path = ROOT / f"tests/study/configs/{release}.yaml"
+    given = yaml.safe_load(path.read_text())
+    config = yaml.safe_load((ROOT / "config/config.yaml").read_text())
+    config["readings"]["closest"]["duplicates"] = "band"  # a choice that neither release makes
+    update_config(config, yaml.safe_load(path.read_text()))
+    keep_meaning(config, given)
+    validate(config, ROOT / "workflow/schemas/config.schema.yaml")
+    assert given.get("readings", {}).items() <= config["readings"].items()
+    assert config["multiverse"]["seeds"] == config["seeds"] == 50
+    assert given["gp"].items() <= config["gp"].items()

@@ -1,6 +1,7 @@
 """A reading reaches every step of the experiment, and so do a variant's settings."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import yaml
 from sklearn.neighbors import LocalOutlierFactor
@@ -67,6 +68,17 @@ def posed(reading):
 def run(reading, seed):
     experiment = posed(reading)
     return experiment.sweep_votes(experiment.train(seed))
+
+
+def test_ordered_partitions_get_the_targets_as_the_file_has_them(monkeypatch):
+    given, experiment = [], posed(Reading({"partitions": "ordered"}))
+    monkeypatch.setattr("ocgp.gp.OneClassGP.fit", lambda _, X, outliers: given.append(X))
+    experiment.train(0)
+    file = pd.read_csv(ROOT / "data/breast.csv").drop(columns="class")
+    lines = sorted(experiment.problem.split.file_order)
+    assert np.array_equal(
+        given[0].drop(columns="bare_nuclei"), file.drop(columns="bare_nuclei").iloc[lines]
+    )
 
 
 @pytest.mark.parametrize("name", [n for n, choice in CHOICES.items() if choice.stage == EVOLUTION])

@@ -109,9 +109,8 @@ def test_table_3s_grids():
 
 def sweep(grids):
     rng = np.random.default_rng(0)
-    split = Split(
-        np.array(["a", "b", "c"]), rng.normal(size=(109, 3)), 109, ROWS, np.arange(40) < 20
-    )
+    names, train = np.array(["a", "b", "c"]), rng.normal(size=(109, 3))
+    split = Split(names, train, 109, ROWS, np.arange(40) < 20, np.arange(109))
     problem = Problem(split, rng.uniform(-9, 9, (10_000, 3)))
     return baselines.SVMs.under(Reading(), problem).sweep(grids, 20)
 

@@ -15,6 +15,7 @@ import yaml
 
 from ocgp import OneClassGP, load
 from ocgp.engine.settings import Reading
+from ocgp.study.jobs.stamp import stamp
 from ocgp.study.judging.verdicts import VERDICTS
 from tests.conftest import ROOT
 from tests.workflow.running import QUICK, command, contents, snakemake
@@ -251,6 +252,13 @@ def test_results_are_not_trusted_without_snakemakes_notes(study, tmp_path):
     shutil.copytree(root / "results", tmp_path / "results")
     rules = planned(run, "--directory", str(tmp_path))
     assert FITS | {"fetch_liver", "fit_svms", "compare_weightings", "render_report"} <= rules
+
+
+def test_results_copied_over_from_another_folder_are_not_trusted(tmp_path):
+    own = stamp(tmp_path / "a", tmp_path / "notes a").read_text()
+    assert stamp(tmp_path / "a", tmp_path / "notes a").read_text() == own
+    shutil.copy(stamp(tmp_path / "b", tmp_path / "notes b"), tmp_path / "a")
+    assert stamp(tmp_path / "a", tmp_path / "notes a").read_text() != own
 
 
 def test_the_study_runs_under_closest_and_gives_the_same_runs(study):

@@ -5,7 +5,14 @@ import yaml
 
 from ocgp.errors import InputError
 from ocgp.study.evidence.plan import Plan
-from ocgp.study.jobs.config import companion, settings, validate, variants
+from ocgp.study.jobs.config import (
+    MULTIVERSE_KEYS,
+    companion,
+    keep_meaning,
+    settings,
+    validate,
+    variants,
+)
 from ocgp.study.jobs.job import batches, members
 from ocgp.study.jobs.provenance import digest, made_with, own_modules
 from ocgp.study.jobs.software import commit, versions
@@ -14,6 +21,7 @@ from ocgp.study.names import RELABELLED
 from ocgp.study.replication.readings import DATA, OUTLIERS, SVM, RunName, of_stages
 
 try:
+    keep_meaning(config, GIVEN)
     validate(config, ROOT / "workflow/schemas/config.schema.yaml")
     SETTINGS = {name: settings(config, name) for name in {*config["paper"], *config["datasets"]}}
 except InputError as error:

@@ -91,8 +91,7 @@ def multiverse_to_verify(wildcards):
     """The multiverse's tables, if it was run here at this config's size."""
     record = Path(RESULTS, "multiverse/config.yaml")
     then = yaml.safe_load(record.read_bytes()) if record.exists() else {}
-    keys = ["multiverse", "datasets", "seeds", "split_seed", "gp", "paper", "svm"]
-    is_full = all(then.get(key) == config[key] for key in keys)
+    is_full = all(then.get(key) == config[key] for key in MULTIVERSE_KEYS)
     return [f"<results>/multiverse/tables/{name}.csv" for name in PAGES["multiverse"] if is_full]
 
 

@@ -12,6 +12,14 @@ from ocgp.study.jobs.sizes import FEW_TARGETS, FEWER_SEEDS, MAX_TARGETS
 from ocgp.study.names import METHODS, RELABELLED
 from ocgp.study.replication.readings import CHOICES
 
+MULTIVERSE_KEYS = [
+    "multiverse",
+    "datasets",
+    "split_seed",
+    "gp",
+    "paper",
+    "svm",
+]  # all that it reads
 # Names of folders under results/, and of problems that the study makes itself.
 RESERVED = {
     "tables",
@@ -27,6 +35,15 @@ RESERVED = {
     "ring",
     "banana",
 }
+
+
+def keep_meaning(config: dict[str, Any], given: dict[str, Any]) -> None:
+    """Where the defaults would change what a user's config says, go by the user's."""
+    readings, multiverse = (given.get(key) or {} for key in ("readings", "multiverse"))
+    if isinstance(readings, dict) and "default" in readings:  # as in a run's saved config
+        config["readings"] |= readings
+    if "seeds" in given and isinstance(multiverse, dict) and "seeds" not in multiverse:
+        config["multiverse"]["seeds"] = given["seeds"]
 
 
 def validate(config: dict[str, Any], schema_path: Path) -> None:
