@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from ocgp import load
-from tests.cli.conftest import readings
+from tests.cli.conftest import european, readings
 from tests.conftest import exported
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -68,6 +68,20 @@ def test_money_is_learnt_from_and_another_unit_is_refused(ocgp):
     )
     Path("euros.csv").write_text(Path("t.csv").read_text().replace("$", "€"), encoding="utf-8")
     assert "'watts' has the unit '€'" in ocgp("score", "m.json", "euros.csv", status=2).err
+
+
+def test_a_model_of_plain_numbers_names_a_unit_that_it_never_saw(ocgp, model, today):
+    european(today.assign(watts=[f"${w:.0f}" for w in today["watts"]]), "t.csv")
+    assert "has the unit '$'" in ocgp("score", model, "t.csv", status=2).err
+
+
+def test_one_number_with_a_comma_gets_a_cure_that_works(ocgp):
+    table = readings(40, 0).astype({"watts": object})
+    table.loc[5, "watts"] = "3,800"
+    table.to_csv("t.csv", index=False)
+    assert "'3,800' in data row 6. Set --decimal" in ocgp("check", "t.csv").err
+    printed = ocgp("check", "t.csv", "--thousands", ",")
+    assert "3,800" not in printed.err and "watts is 3800" in printed.out.replace(",", "")
 
 
 def test_a_message_names_flags_and_leaves_the_users_text_alone(ocgp):

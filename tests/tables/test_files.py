@@ -12,10 +12,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from ocgp import read_table
 from ocgp.errors import InputError
 from ocgp.tables import files, reader
+from ocgp.tables.header import Head, records
+from ocgp.tables.rows import Ledger, numbered
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 TABLE = pd.DataFrame(
@@ -227,6 +231,24 @@ def test_footnotes_are_no_rows(read, foot):
     assert any("a footnote" in note for note in table.attrs["notes"])
 
 
+@pytest.mark.parametrize("code", ["{}", "A-{}"])
+@pytest.mark.parametrize(
+    "foot, n_rows", [("Confidential,,", 30), ("Average,2,3", 30), ("NA,,", 31), ("A-30,,", 31)]
+)
+def test_a_lone_word_under_numbers_or_codes_is_no_row(tmp_path, code, foot, n_rows):
+    rows = [f"{code.format(i)},{i % 4},{i % 7}" for i in range(30)]
+    (tmp_path / "t.csv").write_text("\n".join(["order,a,b", *rows, foot]))
+    table = read_table(tmp_path / "t.csv", categorical="order")
+    assert len(table) == n_rows and len(table.attrs["notes"]) == 31 - n_rows
+
+
+@given(st.lists(st.text("a1, \t;\0", max_size=8), max_size=4), st.sampled_from(",\t; "))
+def test_lines_without_quotes_are_cut_as_the_csv_module_cuts_them(texts, sep):
+    lines = [f"{text}\n" for text in texts]
+    found = [cells for _, cells in numbered(lines, Head([], sep), 0, Ledger())]
+    assert found == [cells or [""] for cells in records(lines, sep)]
+
+
 @pytest.mark.parametrize(
     "foot, n_rows",
     [
@@ -272,6 +294,8 @@ CURES = [
     (BODY, {"names": NAMES}),
     (CLEAN.replace("flow,", ""), {"header_line": 1, "names": NAMES}),
     (CLEAN.replace("flow,valve,", ""), {"header_line": 1, "names": NAMES}),
+    (TABLE.to_csv(index=False, sep=";", decimal=","), {"decimal": ","}),
+    (CLEAN.replace("Shut,\n", "Shut,broken\n", 3), {"na_values": "broken"}),
     (CLEAN.encode("utf-16"), {"encoding": "utf-16"}),
     (CLEAN.encode("utf-16-be"), {"encoding": "utf-16-be"}),
 ]

@@ -48,6 +48,15 @@ WORD, GAP = np.inf, np.nan
         ("26:30:00", Marks(), "hours", 26.5),
         ("-1 days +22:30:00", Marks(), "hours", -1.5),
         ("1h 30m", Marks(), "hours", 1.5),
+        ("1 hour, 30 minutes", Marks(), "hours", 1.5),
+        ("1.5h", Marks(), "hours", 1.5),
+        ("1 year", Marks(), "years", 1),
+        ("1 m", Marks(), "ms", WORD),
+        (" $ -   ", Marks(), "$", 0),
+        ("-", Marks(), "$", WORD),
+        ("Rs. 1,34,378.50", Marks(), "rs.", 134378.5),
+        ("CHF 1'234.50", Marks(), "chf", 1234.5),
+        ("–3.5", Marks(), "", -3.5),
         ("<NA>", Marks(), "", GAP),
         ("None", Marks(), "", GAP),
         ("-999.0", Marks(gaps=["-999"]), "", GAP),
@@ -58,7 +67,7 @@ def test_a_cell_as_a_number(text, marks, unit, value):
 
 
 @given(
-    st.lists(st.text("0123456789.,-+e \xa0", max_size=9), min_size=1, max_size=3),
+    st.lists(st.text("0123456789.,-+e' \xa0", max_size=9), min_size=1, max_size=3),
     st.sampled_from([Marks(), Marks(","), Marks(".", ","), Marks(",", "."), Marks(",", " ")]),
 )
 def test_arrows_short_cuts_read_what_the_parser_reads(cells, marks):
@@ -75,6 +84,9 @@ COLUMNS = {
     "discount": (["0%", "5%", "10%", "25%"] * 50, "number"),
     "size": (["12 oz", "16 oz"] * 100, "number"),
     "driven": (pd.to_timedelta(AMOUNTS * 3, "s"), "number"),
+    "stay": (["1 day", "2 days", "3 days", "1 day"] * 50, "number"),
+    "flight": ([f"{a % 9} hours {a % 60} minutes" for a in AMOUNTS], "number"),
+    "variant": ([f"rs{a}" for a in AMOUNTS], "key"),
     "drive": (["2wd", "4wd"] * 100, "category"),
     "pain": (["None", "mild"] * 100, "category"),
     "line": (ROWS + 1, "key"),

@@ -81,6 +81,23 @@ def test_formulas_that_were_never_calculated_are_named(path, result):
     assert "Formulas in 'total' have no result" in read_table(path).attrs["notes"][0]
 
 
+def test_a_column_of_nothing_is_named_where_formulas_cannot_be_seen(path):
+    path.write_bytes((ROOT / "tests/tables/errors.ods").read_bytes())
+    with open_table(path, Options()) as source:
+        assert source.notes() == []
+    total = '<table:table-cell office:value-type="string" office:string-value="sum"/>'
+    row = "<table:table-row>{0}{1}</table:table-row>"
+    number = '<table:table-cell office:value-type="float" office:value="1.5"/>'
+    formula = '<table:table-cell table:formula="of:=1+1"/>'
+    rows = row.format(total.replace("sum", "part"), total) + row.format(number, formula) * 20
+    edit(
+        path,
+        b"</office:spreadsheet>",
+        f'<table:table table:name="New">{rows}</table:table></office:spreadsheet>'.encode(),
+    )
+    assert "nothing in 'sum'. If formulas" in read_table(path, sheet="New").attrs["notes"][0]
+
+
 def test_calculated_formulas_are_not_though_some_give_zero_or_empty_text(path):
     with sales(path, lambda units: "nothing" if units == 9 else units % 2) as (_, sheet):
         sheet.write("E2", "check")

@@ -102,7 +102,8 @@ def usual_unit(text: pd.Series, marks: Marks) -> str:
             n_durations += count * bool(re.search(r"(?i)[dhm]|^(2[4-9]|[3-9]\d|\d{3,}):.*:", word))
     if n_durations > 1 and are_numbers(text, read_numbers(text, marks, HOURS)):
         return HOURS
-    for unit, count in units.most_common(1):
+    for unit, _ in units.most_common(1):
+        count = sum(n for u, n in units.items() if spelling.singular(u) == spelling.singular(unit))
         is_sign = unit == "%" or unit in spelling.SYMBOLS  # People often leave one out.
         if count > max((1 - MOSTLY if is_sign else MOSTLY) * n, 1):
             return unit

@@ -36,8 +36,8 @@ def stray(words: pd.Series) -> InputError:
     return InputError(f"holds numbers, but also {example(words)}. {cure()}{units}")
 
 
-def check_marks(words: pd.Series, marks: Marks) -> None:
-    """Refuse numbers that were written with other marks than those given."""
+def other_marks(words: pd.Series, marks: Marks) -> str:
+    """What to say, if most of these words are numbers with other marks than those given."""
 
     def setting(name: str, mark: str) -> str:
         return option(name, f'"{mark}"')
@@ -45,18 +45,18 @@ def check_marks(words: pd.Series, marks: Marks) -> None:
     marked = words[words.astype("str").str.strip().str.lower().str.fullmatch(MARKED)]
     marked = marked[[not number_and_unit(str(word), *marks[:2]) for word in marked.tolist()]]
     if len(marked) <= len(words) / 2:
-        return
+        return ""
     if marks.thousands and marks.thousands in marked.iloc[0]:
-        raise InputError(
+        return (
             f"holds {example(marked)}, but {setting('thousands', marks.thousands)} parts groups of "
             f"three digits. Correct it, or check {option('decimal')} and {option('thousands')}."
         )
     if marks.decimal == ",":
-        raise InputError(
+        return (
             f"has numbers with a point, such as {example(marked)}, though {option('decimal')} is "
             f'",". Set {setting("thousands", ".")} or {setting("decimal", ".")}.'
         )
-    raise InputError(
+    return (
         f"has numbers with a comma, such as {example(marked)}. Set {setting('decimal', ',')} or "
         f"{setting('thousands', ',')}."
     )
@@ -64,8 +64,10 @@ def check_marks(words: pd.Series, marks: Marks) -> None:
 
 def of_numbers(cells: pd.Series, values: pd.Series, marks: Marks, lenient: bool) -> str:
     words = cells[np.isinf(values)]
-    if len(words) > lenient * STRAY_SHARE * values.count():
-        check_marks(words, marks)
+    if fault := other_marks(words, marks):
+        if len(words) > lenient * STRAY_SHARE * values.count():
+            raise InputError(fault)
+        return fault
     if len(words) and not lenient:
         raise stray(words)
     if len(huge := values[values.abs() > LARGEST]) and not lenient:
@@ -86,7 +88,8 @@ def of_text(cells: pd.Series, schema: Schema, marks: Marks) -> str:
     text, is_category = kinds.sample(cells), schema.columns[cells.name].kind == CATEGORY
     values = read_numbers(text, marks)
     words, distinct = text[np.isinf(values)], text.drop_duplicates().tolist()
-    check_marks(words, marks)
+    if fault := other_marks(words, marks):
+        raise InputError(fault)
     if np.isfinite(values).sum() > len(words) > 0 and words.nunique() <= kinds.FEW:
         raise stray(words)
     notes = []
@@ -126,10 +129,8 @@ def check_new_rows(table: pd.DataFrame, schema: Schema) -> None:
     table, marks = table[: kinds.SAMPLE], schema.marks or PLAIN
     for name, values in schema.apply(table, schema.names(kinds.NUMBER)).items():
         if len(words := table[name][np.isinf(values)]) > max(2, values.count() / 2):
-            try:
-                check_marks(words, marks)
-            except InputError as fault:
-                refuse({name: str(fault)})
+            if fault := other_marks(words, marks):
+                refuse({name: fault})
             if unit := kinds.usual_unit(kinds.sample(words), marks):
                 learnt = quoted(schema.columns[name].unit) if schema.columns[name].unit else "none"
                 cause = (

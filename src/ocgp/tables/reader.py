@@ -1,6 +1,5 @@
 """Read a whole file into a DataFrame of numbers and text."""
 
-import re
 import warnings
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -16,6 +15,7 @@ from ocgp.tables.files import CHUNK_CELLS, Source, naming, open_table
 from ocgp.tables.notes import review
 from ocgp.tables.options import NAMES, Options
 from ocgp.tables.schema import CATEGORY, Schema
+from ocgp.tables.source import UNNAMED
 from ocgp.tables.text import clean_text, key, listing, quoted
 
 MAX_CELLS, MAX_BYTES = 250_000_000, 5_000_000_000
@@ -75,7 +75,7 @@ def as_frame(cells: dict[str, Cells], options: Options) -> pd.DataFrame:
     for name in list(cells):
         column = (written if key(name) in categorical else as_series)(cells.pop(name))
         # A separator at the end of each line makes a column with no name and no cells.
-        if not (re.fullmatch(r"column \d+", name) and written(column).isna().all()):
+        if not (UNNAMED.fullmatch(name) and written(column).isna().all()):
             columns[name] = column
     return pd.DataFrame(columns, copy=False)
 

@@ -12,7 +12,7 @@ from ocgp.tables.text import key
 MAX_LINE = 50_000_000  # characters
 MAX_FOOT = 100  # lines
 SHOWN = 5
-TOTALS = {"total", "totals", "total:", "grand total", "sum"}
+TOTALS = {"total", "totals", "total:", "grand total", "sum", "average", "mean"}
 ABOVE = "Skipped {}, above the table. If the header is elsewhere, set {header_line}."
 UNITS = "Skipped {}: words over columns of numbers, taken for units."
 AGAIN = "Skipped {}: the header again."
@@ -68,16 +68,22 @@ def is_row(line: str, head: Head, is_inner: bool) -> bool:
 
 def numbered(lines: Iterable[str], head: Head, before: int, ledger: Ledger) -> Numbered:
     """Cut lines into records, and let no stray quote swallow a row."""
-    taken: list[str] = []
+    lines, waiting, taken = iter(lines), list[str](), list[str]()
 
     def feed() -> Iterator[str]:
-        for line in lines:
+        while line := waiting.pop() if waiting else next(lines, ""):
             taken.append(line)
             yield line
 
-    number = before + 1
+    number, sep, reader = before + 1, head.sep, records(feed(), head.sep)
     try:
-        for cells in records(feed(), head.sep):
+        for line in lines:
+            if not ('"' in line or sep == ALIGNED or line[0] == " " or sep + " " in line):
+                yield number, line.removesuffix("\n").split(sep)  # as the reader does, but faster
+                number += 1
+                continue
+            waiting.append(line)
+            cells = next(reader)
             if len(taken) > 1:
                 list(records((line.replace('" ', '"') for line in taken), head.sep, strict=True))
                 first, *inner, last = taken
@@ -182,8 +188,10 @@ def is_footnote(cells: list[str], head: Head, is_apart: bool) -> bool:
     if not texts or texts[0][0] in texts[0][1]:
         return False
     lacks_numbers = not numbers or (is_apart and 2 * len(numbers) < len(head.numeric))
-    is_sentence = any(is_wordier(text, column) for text, column in texts)
-    return is_apart + is_ragged + is_sentence + (lacks_numbers if head.numeric else is_ragged) >= 3
+    is_odd = any(is_wordier(text, column) for text, column in texts)
+    if n_filled == 1 and is_word(word := texts[0][0].strip()) and word.isalpha():
+        is_odd |= all(re.search(r"\d", cell) for cell in texts[0][1])  # under numbers or codes
+    return is_apart + is_ragged + is_odd + (lacks_numbers if head.numeric else is_ragged) >= 3
 
 
 def is_wordier(text: str, column: set[str]) -> bool:

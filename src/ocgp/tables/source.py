@@ -1,5 +1,6 @@
 """An open table, whatever its format: its columns' names, and its cells in chunks."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -16,7 +17,9 @@ from ocgp.tables.rows import Ledger, Numbered, data_rows
 from ocgp.tables.text import key, listing
 
 MAX_COLUMNS = 20_000
+UNNAMED = re.compile(r"column \d+")  # what a column without a name is called
 CHUNK_CELLS, CHUNK_BYTES = 500_000, 100_000_000
+PIECE_CELLS = 4000  # So few of Python's strings stay in the processor's cache.
 
 
 @dataclass
@@ -77,6 +80,11 @@ def fitting(n_rows: int, row_bytes: float) -> int:
     return max(1, min(n_rows, int(CHUNK_BYTES / (row_bytes + 1))))
 
 
+def in_pieces(rows: Iterator[list[str]], n_rows: int) -> Iterator[pa.Array]:
+    while cells := list(chain.from_iterable(islice(rows, n_rows))):
+        yield pa.array(cells, pa.string())
+
+
 def of_records(
     found: Numbered, head: Head, options: Options, expected: Collection[str], ledger: Ledger
 ) -> Source:
@@ -87,12 +95,9 @@ def of_records(
     def batches(positions: list[int], size: int) -> Iterator[list[pa.Array]]:
         rows = data_rows(found, head, header, source.units, ledger)
         size = fitting(size, fmean(len("".join(record.cells)) for record in head.records))
-        while cells := list(chain.from_iterable(islice(rows, size))):
-            if len(positions) < width / 4:
-                yield [pa.array(cells[i::width], pa.string()) for i in positions]
-            else:  # One pass over Python's strings, in their order in memory, is faster.
-                flat, starts = pa.array(cells, pa.string()), np.arange(0, len(cells), width)
-                yield [flat.take(starts + i) for i in positions]
+        while pieces := list(in_pieces(islice(rows, size), PIECE_CELLS // width + 1)):
+            cells = pa.concat_arrays(pieces)
+            yield [cells.take(np.arange(i, len(cells), width)) for i in positions]
 
     source = Source(header.cells, batches, ledger=ledger)
     source.units = head.units(header, own_gaps(options))

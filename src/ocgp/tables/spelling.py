@@ -11,13 +11,16 @@ TRUTHS = {"true": "1", "false": "0"}
 HOURS = "hours"  # the unit of every duration
 
 SYMBOLS = "$€£¥₹₩₽₺₪฿"
-CURRENCY = rf"[a-z]{{0,2}}[{SYMBOLS}]|usd|eur|gbp|chf|jpy|cad|aud|inr|cny"
+CURRENCY = rf"[a-z]{{0,2}}[{SYMBOLS}]|usd|eur|gbp|chf|jpy|cad|aud|inr|cny|sek|nok|dkk|pln"
+CURRENCY += r"|(?:rs|kr)(?:\.|(?= ))"  # Without the space, rs123 is a name.
 UNIT = rf"(?:[^\W\d_]|[%‰°/{SYMBOLS}]){{1,12}}(?: [a-z]{{2,6}})?[23]?"
 EXPONENT = "(?:e[-+]?[0-9]+)?"
-AS_ASCII = {0xFEE0 + code: code for code in range(33, 127)} | {ord("−"): ord("-")}  # full-width
+AS_ASCII = {0xFEE0 + code: code for code in range(33, 127)} | str.maketrans("−–￥￡", "--¥£")
 SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
 CLOCK = r"(?:(-?\d+) days?,? \+?)?(-?)(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?"
-SPAN = r"(?=.)(?:pt?)?(?:(\d+) ?dt? ?)?()(?:(\d+) ?h ?)?(?:(\d+) ?m(?:in)? ?)?(?:(\d+) ?s)?"
+PART = r"(?:(\d+(?:\.\d+)?) ?(?:{})[t,]? ?)?"
+SPAN = "(?:pt?)?" + PART.format("d|days?") + "()" + PART.format("h|hrs?|hours?")
+SPAN += PART.format("m|mins?|minutes?") + PART.format("s|secs?|seconds?")
 
 
 def clean(text: str) -> str:
@@ -28,7 +31,7 @@ def clean(text: str) -> str:
 
 def digits(decimal: str, thousands: str | None) -> str:
     """The pattern of a number without its sign. India's groups, as in 1,34,378, count too."""
-    marks = "\xa0\u202f\u2009" + " " * (decimal == ",") + re.escape(thousands or "")
+    marks = "'’\xa0\u202f\u2009" + " " * (decimal == ",") + re.escape(thousands or "")
     groups = f"(?:[0-9]{{0,2}}|[0-9]?(?:[{marks}][0-9]{{2}})+)(?:[{marks}][0-9]{{3}})+"
     return f"(?:(?:[0-9]+|[1-9]{groups})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
 
@@ -38,10 +41,13 @@ def number_and_unit(
 ) -> tuple[float, str] | None:
     """Of text such as 12%, 12 oz, $1,200.50, or (5.00) and 5.00- for -5. None for a word."""
     other = thousands or ("," if decimal == "." else ".")
+    text = text.strip().strip("'").translate(AS_ASCII).lower()
+    if nothing := re.fullmatch(rf"({CURRENCY})\s*-|-\s*([{SYMBOLS}])", text):  # an accountant's 0
+        return 0.0, nothing[1] or nothing[2]
     found = re.fullmatch(
         rf"([-+(]?)\s?({CURRENCY})?\s?([-+(]?)({digits(decimal, other)})({EXPONENT})"
         rf"(\)?)\s?(?:({UNIT})\.?)?([-)]?)",
-        text.strip().strip("'").translate(AS_ASCII).lower(),
+        text,
     )
     if not found:
         return None
@@ -74,4 +80,8 @@ def number(
     if unit == HOURS and (duration := hours(text)) is not None:
         return duration
     found = number_and_unit(text, decimal, thousands)
-    return found[0] if found and found[1] in ("", unit) else math.inf
+    return found[0] if found and singular(found[1]) in ("", singular(unit)) else math.inf
+
+
+def singular(unit: str) -> str:
+    return re.sub("(?<=[a-z]{2})s$", "", unit)

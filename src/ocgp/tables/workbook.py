@@ -26,7 +26,7 @@ from ocgp.errors import InputError, option
 from ocgp.tables.header import HEAD_LINES, Head, Record
 from ocgp.tables.options import Options
 from ocgp.tables.rows import Ledger
-from ocgp.tables.source import Source, of_records
+from ocgp.tables.source import UNNAMED, Source, of_records
 from ocgp.tables.text import key, listing, quoted
 
 MAX_UNPACKED, BLOCK = 5_000_000_000, 2**24  # bytes
@@ -41,6 +41,8 @@ CELL = re.compile(rb' r="([A-Z]+)(\d+)"[^>/]*>(?!</)')
 FORMULA = re.compile(  # the cell's column, its other attributes, and its result if it has one
     rb' r="([A-Z]+)\d+"([^>/]*)>\s*<(?:\w+:)?f\b[^>]*>(?:[^<]*</[^>]*>)?\s*(<[^/][^>]*>[^<]*)?'
 )
+UNCALCULATED = "Formulas in {} have no result, or all give 0, as if they were never calculated."
+BLANK = "The first rows have nothing in {}. If formulas are there, they may never have been run."
 
 
 @dataclass
@@ -185,11 +187,15 @@ def open_workbook(
             f"Read the sheet {quoted(sheet.name)}. For {listing(others, 5)}, set {option('sheet')}."
         )
     places = surveys.get(sheet.name, Survey()).uncalculated()
-    if columns := [name for place, name in enumerate(source.names, left) if place in places]:
+    if sheet.name not in surveys:  # Only an .xlsx shows its formulas.
+        data = zip(*(cells for _, cells in first if head.is_data(cells)), strict=True)
+        places = {place for place, cells in enumerate(data, left) if not any(cells)}
+    named = (pair for pair in enumerate(source.names, left) if not UNNAMED.fullmatch(pair[1]))
+    if columns := [name for place, name in named if place in places]:
         source.remarks.append(
-            f"Formulas in {listing(columns, 10)} have no result, or all give 0, as if they were "
-            "never calculated. Open the workbook, recalculate it (Ctrl+Alt+F9 in Excel, "
-            "Ctrl+Shift+F9 in LibreOffice) and save it."
+            (UNCALCULATED if sheet.name in surveys else BLANK).format(listing(columns, 10))
+            + " Open the workbook, recalculate it (Ctrl+Alt+F9 in Excel, Ctrl+Shift+F9 in "
+            "LibreOffice) and save it."
         )
     if archive and "xl/workbook.bin" in archive.namelist():
         source.remarks.append("An error such as #DIV/0! is a gap in an .xlsb. Save it as .xlsx.")

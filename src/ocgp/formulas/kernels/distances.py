@@ -12,18 +12,16 @@ from ocgp.formulas.kernels.arithmetic import dot
 @kernel
 def squared_distances(row: np.ndarray, columns: np.ndarray, out: np.ndarray) -> float:
     """Fill `out` from centres that are stored by column. Return the least."""
+    first = len(row) % 4  # Up to four columns in a pass, added in the same order as one by one.
     for c in range(len(out)):
-        out[c] = 0.0
-    whole = len(row) // 4 * 4
-    for j in range(0, whole, 4):  # Four columns in a pass, added in the same order as one by one.
+        total = (row[0] - columns[0, c]) ** 2 if first else 0.0
+        total += (row[1] - columns[1, c]) ** 2 if first > 1 else 0.0
+        out[c] = total + ((row[2] - columns[2, c]) ** 2 if first > 2 else 0.0)
+    for j in range(first, len(row), 4):
         p, q, r, s = row[j], row[j + 1], row[j + 2], row[j + 3]
         P, Q, R, S = columns[j], columns[j + 1], columns[j + 2], columns[j + 3]
         for c in range(len(out)):
             out[c] = out[c] + (p - P[c]) ** 2 + (q - Q[c]) ** 2 + (r - R[c]) ** 2 + (s - S[c]) ** 2
-    for j in range(whole, len(row)):
-        value, column = row[j], columns[j]
-        for c in range(len(out)):
-            out[c] += (value - column[c]) ** 2
     # Floats from 0 up are in the order of their bits, and integers the compiler can vectorise.
     bits = out.view(np.int64)
     least = bits[0]

@@ -53,7 +53,8 @@ def learn_range(
 def band(ordered: np.ndarray, parent: Bands | None, least: float, column: Numbers | None) -> Bands:
     """One node's band: from sorted values of the column, or else from a formula's misses."""
     low, centre, high = quantiles(ordered, ENDS).tolist()
-    spread = DEVIATION * (np.abs(ordered.clip(low, high) - centre).sum() / len(ordered))
+    misses = np.abs(np.minimum(np.maximum(ordered, low), high) - centre)
+    spread = DEVIATION * (float(misses.sum()) / len(ordered))
     if parent:
         spread += (parent.spread - spread) * SPREAD_PRIOR / (len(ordered) + 1)
     spread = max(spread, least)
@@ -67,6 +68,6 @@ def band(ordered: np.ndarray, parent: Bands | None, least: float, column: Number
     else:  # Misses have no natural ends.
         low, slack = shorten(min(low, centre - BAND * spread), tolerance), 0.0
         high = shorten(max(high, centre + BAND * spread), tolerance)
-    held = ((ordered >= low - slack) & (ordered <= high + slack)).sum()
+    held = ordered.searchsorted(high + slack, "right") - ordered.searchsorted(low - slack)
     centre, spread = shorten(centre, tolerance), shorten(spread, tolerance)
-    return Bands(*np.array([len(ordered), held, centre, spread, low, high]))
+    return Bands(len(ordered), held, centre, spread, low, high)  # type: ignore[arg-type]

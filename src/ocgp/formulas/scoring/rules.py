@@ -98,7 +98,8 @@ class RangeRule:
 
     def deviations(self, misses: np.ndarray, nodes: np.ndarray) -> np.ndarray:
         off = misses - self.bands.centre[nodes]
-        return np.minimum(np.abs(off) / self.sides[(off > 0).astype(int), nodes], FAR)
+        sides = self.sides.take(nodes + self.sides.shape[1] * (off > 0))
+        return np.minimum(np.abs(off) / sides, FAR)
 
     def judge(self, leaves: Leaves) -> Verdict:
         cells, nodes = leaves.cells[self.place], self.tree.nodes(leaves.cells)
