@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 Cells: TypeAlias = pa.Array | pa.ChunkedArray
-FORMULA = r"^\s*([=@]|[-+]\s*\S)"
+FORMULA = r"^\s*(?:[=@]|[-+]\s*\S)"
 NUMBER = r"^\s*[-+][\d.,]*\d[.,]?([eE][-+]?\d+)?\s*$"
 
 
