@@ -16,11 +16,12 @@ examples:
 COMMANDS = {
     "check": """find the wrong rows in one file, with no model
 
-Each row is judged by a fit on the other rows. Ids, timestamps and free text are
-left out of the fit, and carried into the output.
+A cell is wrong if it breaks a rule that all rows but a few keep, such as a sum.
+Wrong cells come first, and then the rows that are only unusual.
 
 examples:
-  ocgp check orders.csv                        show the worst rows
+  ocgp check orders.csv                        wrong cells, then unusual rows
+  ocgp check orders.csv --wrong-only --fail-on-flag    a gate that a clean file passes
   ocgp check orders.xlsx -o wrong.html         a page to send to a colleague
   ocgp check log.csv --decimal , --drop shift,operator --rate 0.1% -o wrong.csv
 """,
@@ -40,11 +41,12 @@ Columns are matched by name, and the file is read as it was for `ocgp fit`
 unless a flag says otherwise. It may be larger than memory.
 
 examples:
-  ocgp score model.json today.csv                  show the worst rows
+  ocgp score model.json today.csv                  wrong cells, then unusual rows
+  ocgp score model.json today.csv --wrong-only --fail-on-flag
   ocgp score model.json today.csv -o flagged.xlsx
   ocgp score model.json today.csv -o all.parquet --all --fail-on-flag
 """,
-    "rules": """print what a model has learnt, the most telling rule first
+    "rules": """print what a model has learnt, the strict rules first
 
 examples:
   ocgp rules model.json
@@ -130,7 +132,13 @@ def add_output(command: argparse.ArgumentParser) -> None:
         metavar="OUT",
         help="a .csv, .tsv, .parquet, .xlsx or .html file for the rows",
     )
-    command.add_argument("--all", action="store_true", help="every row, not only the flagged ones")
+    which = command.add_mutually_exclusive_group()
+    which.add_argument("--all", action="store_true", help="every row, not only the flagged ones")
+    which.add_argument(
+        "--wrong-only",
+        action="store_true",
+        help="only what is almost surely wrong, a line for each cell",
+    )
     command.add_argument(
         "--fail-on-flag", action="store_true", help="exit with status 1 if a row is flagged"
     )

@@ -1,4 +1,4 @@
-"""`ocgp check`: the wrong rows of one file, with no model."""
+"""`ocgp check`: the wrong cells and the unusual rows of one file, with no model."""
 
 from argparse import Namespace
 
@@ -7,6 +7,7 @@ from ocgp.cli.arguments import CHECK_RATE
 from ocgp.cli.console import working
 from ocgp.cli.findings import gathering
 from ocgp.cli.inputs import read_whole, refusing
+from ocgp.formulas.strict.rulebook import Rulebook
 
 
 def run(arguments: Namespace) -> int:
@@ -15,8 +16,11 @@ def run(arguments: Namespace) -> int:
         rows = read_whole(arguments, console, lenient=True)
         console.stage = f"Checking {len(rows.table):,} rows"
         with refusing(arguments.file):
-            model = FormulaDetector(rate, arguments.seed, n_jobs=-1)
-            flags = model.fit_flag(rows.table, schema=rows.schema)
-        findings.add(rows, flags)
+            if arguments.wrong_only:
+                flags, strict = None, Rulebook.learn(rows.table, rows.schema)
+            else:
+                model = FormulaDetector(rate, arguments.seed, n_jobs=-1)
+                flags, strict = model.fit_flag(rows.table, schema=rows.schema), model.strict_rules_
+        findings.add(rows, strict, flags)
         findings.deliver(rate, console)
     return findings.status

@@ -5,6 +5,7 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -12,65 +13,96 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ocgp.cli import page, terminal
+from ocgp.cli import lines, page, terminal
 from ocgp.cli.console import Console
 from ocgp.cli.inputs import Rows
 from ocgp.cli.ranking import Ranking
 from ocgp.cli.streams import say
 from ocgp.cli.writers import SHEET_ROWS, WRITERS, drafting, write_workbook
 from ocgp.errors import InputError
+from ocgp.formulas.strict.checking import Check
+from ocgp.formulas.strict.rulebook import Rulebook
 from ocgp.tables.cells import Cells, as_series
 from ocgp.tables.numbers import PLAIN, first_code, read_numbers, standard
 from ocgp.tables.schema import CATEGORY, NUMBER, Schema
 from ocgp.tables.text import key
 
-OURS = ["row", "flagged", "p_value", "score", "column", "value", "expected", "reason"]
 PAGES, TYPED = (".html", ".htm"), (".parquet", ".pq", ".xlsx")
 SAMPLE_CELLS, SAMPLE_ROWS = 500_000, 5_000
 
 
 class Findings:
-    def __init__(self, arguments: Namespace, ranking: Ranking, draft: Path | None) -> None:
-        self.arguments, self.ranking, self.draft = arguments, ranking, draft
-        self.n_rows = self.n_flagged = 0
+    """Wrong cells and other rows are ranked apart, each as lines of `lines.joined`."""
+
+    def __init__(
+        self, arguments: Namespace, wrong: Ranking, others: Ranking, draft: Path | None
+    ) -> None:
+        self.arguments, self.wrong, self.others, self.draft = arguments, wrong, others, draft
+        self.suffix = draft.suffix.lower() if draft else ""
+        self.counts, self.n_past_threshold = terminal.Counts(), 0
+        self.check: Check | None = None
         self.blamed: Counter[str] = Counter()
-        self.names: dict[str, str] = {}  # the output's name for each of the model's columns
+        self.broken: Counter[str] = Counter()  # wrong cells for each rule
+        self.names: dict[str, str] = {}  # the output's name for each column of the schema
         self.numbers: list[str] = []  # those that have held only bare numbers that a float keeps
         self.schema = Schema({})
         # Rows drawn evenly from the whole file, and whether each is flagged.
         self.sample, self.sample_flagged = pd.DataFrame(), pd.Series(dtype=bool)
         self.draws, self.rng = pd.Series(dtype=float), np.random.default_rng(arguments.seed)
 
-    def add(self, rows: Rows, flags: pd.DataFrame) -> None:
-        names = output_names(rows.cells.column_names)
-        if not self.n_rows:
+    def add(self, rows: Rows, strict: Rulebook, flags: pd.DataFrame | None) -> None:
+        """Without `flags`, only wrong cells are wanted."""
+        ours = lines.CELLS if self.arguments.wrong_only else []
+        names, index = lines.output_names(rows.cells.column_names, ours), rows.table.index
+        if self.check is None:
             by_key = dict(zip(map(key, rows.cells.column_names), names, strict=True))
-            self.names = {name: by_key[key(name)] for name in rows.schema.names(NUMBER, CATEGORY)}
-            self.schema = rows.schema
+            self.names = {name: by_key[key(name)] for name in rows.table}
+            self.schema, self.check = rows.schema, Check(strict.rules)
             self.numbers = [n for n in rows.schema.names(NUMBER) if not self.schema.columns[n].unit]
-        self.n_rows += len(flags)
-        self.n_flagged += int(flags["flagged"].sum())
-        self.blamed.update(flags["column"][flags["flagged"]].value_counts().to_dict())
-        self.draw(rows.table, flags["flagged"])
+        wrong = strict.wrong_cells(rows.table.set_axis(index + 1), self.check)
+        is_wrong = np.isin(np.arange(len(index)), wrong["place"])
+        if flags is None:
+            flags = pd.DataFrame({"flagged": False, "p_value": np.nan, "score": 0.0}, index)
+        else:
+            self.draw(rows.table, flags["flagged"] | is_wrong)
+            self.blamed.update(flags["column"][flags["flagged"]].value_counts().to_dict())
+        is_unusual = flags["flagged"].to_numpy() & ~is_wrong
+        self.n_past_threshold += int(flags["flagged"].sum())
+        self.broken.update(wrong["rule"].value_counts().to_dict())
+        self.counts.rows += len(index)
+        self.counts.wrong_cells += len(wrong)
+        self.counts.wrong_rows += int(is_wrong.sum())
+        self.counts.unusual += int(is_unusual.sum())
 
-        kept = flags["flagged"].to_numpy() | self.arguments.all
-        cells = dict(zip(names, rows.cells.filter(kept).columns, strict=True))
-        marks = rows.schema.marks or PLAIN
-        is_typed = self.draft and self.draft.suffix.lower() in TYPED
-        for name in rows.schema.names(NUMBER):
-            column = cells[self.names[name]]
-            if column.type not in (pa.string(), pa.large_string()):
+        if self.suffix in WRITERS and not self.arguments.wrong_only:
+            wrong = lines.one_for_each_row(wrong)
+        places = (
+            wrong["place"].to_numpy(),
+            np.flatnonzero(~is_wrong if self.arguments.all else is_unusual),
+        )
+        verdicts = lines.of_wrong(wrong, flags), lines.of_others(flags.iloc[places[1]])
+        for ranking, found, own in zip((self.wrong, self.others), verdicts, places, strict=True):
+            ranking.add(lines.joined(found, self.cells(rows.cells.take(own).rename_columns(names))))
+        if self.suffix == ".xlsx" and self.wrong.n_rows + self.others.n_rows > SHEET_ROWS:
+            raise InputError(f"a sheet holds {SHEET_ROWS:,} rows. Write .csv or .parquet.")
+
+    def cells(self, table: pa.Table) -> pa.Table:
+        """The user's cells for the output, in which numbers have a decimal point."""
+        cells, marks = (
+            dict(zip(table.column_names, table.columns, strict=True)),
+            self.schema.marks or PLAIN,
+        )
+        for name in self.schema.names(NUMBER):
+            column = cells.get(self.names.get(name, ""))
+            if column is None or column.type not in (pa.string(), pa.large_string()):
                 continue
-            if is_typed and name in self.numbers:
+            if self.suffix in TYPED and name in self.numbers:
                 has_word = np.isinf(read_numbers(as_series(column), marks)).any()
                 if has_word or first_code(column) >= 0:
                     self.numbers.remove(name)
             if marks.decimal == "," or marks.thousands:
                 cells[self.names[name]] = pc.coalesce(standard(column, marks), column)
-        self.ranking.add(joined(flags[kept], pa.table(cells)))
-        n_out = self.n_rows if self.arguments.all else self.n_flagged
-        if self.draft and self.draft.suffix.lower() == ".xlsx" and n_out > SHEET_ROWS:
-            raise InputError(f"a sheet holds {SHEET_ROWS:,} rows. Write .csv or .parquet.")
+        return pa.table(cells)
 
     def draw(self, table: pd.DataFrame, flagged: pd.Series) -> None:
         """Each row draws a number, and those with the least stay."""
@@ -86,23 +118,29 @@ class Findings:
     def deliver(self, rate: float, console: Console, normal: pd.DataFrame | None = None) -> None:
         """`normal` holds rows known to be normal, besides the file's own unflagged ones."""
         console.stage = "Writing"
-        summary = terminal.summary(self.n_flagged, self.n_rows, rate, "model" in self.arguments)
-        n_out = self.n_rows if self.arguments.all else self.n_flagged
-        suffix = self.draft.suffix.lower() if self.draft else ""
+        wrong_only = self.arguments.wrong_only
+        summary = self.counts.summary(None if wrong_only else rate, "model" in self.arguments)
+        modelled = [self.names.get(name, "") for name in self.schema.names(NUMBER, CATEGORY)]
         if self.draft is None:
             console.line.close()
-            terminal.show(iter(self.ranking), n_out, self.names.values())
-        elif suffix in PAGES:
-            normal = pd.concat([self.sample[~self.sample_flagged], normal], ignore_index=True)
-            about = page.About(
-                Path(self.arguments.file).name, summary, n_out, console.notes, self.blamed
+            terminal.show(iter(self.wrong), self.wrong.n_rows, modelled, "reason why it is wrong")
+            terminal.show(
+                iter(self.others), self.others.n_rows, modelled, "reason why it is unusual"
             )
-            page.write(self.draft, about, next(iter(self.ranking)), self.names, normal, self.read)
-        elif suffix == ".xlsx":
-            write_workbook(map(self.typed, self.ranking), self.draft, self.names.get)
+        elif self.suffix in PAGES:
+            normal = pd.concat([self.sample[~self.sample_flagged], normal], ignore_index=True)
+            name = Path(self.arguments.file).name
+            about = page.About(name, summary, self.others.n_rows, console.notes, self.broken)
+            found = next(iter(self.wrong)), next(iter(self.others))
+            page.write(self.draft, about, *found, self.names, self.schema, normal, self.read)
         else:
-            tables = map(self.typed, self.ranking) if suffix in TYPED else self.ranking
-            WRITERS[suffix](iter(tables), self.draft)
+            tables = (lines.published(t, wrong_only) for t in chain(self.wrong, self.others))
+            if self.suffix == ".xlsx":
+                write_workbook(map(self.typed, tables), self.draft, self.names.get)
+            else:
+                WRITERS[self.suffix](
+                    map(self.typed, tables) if self.suffix in TYPED else tables, self.draft
+                )
         console.line.close()
         if self.draft:
             say(f"{summary} Wrote {self.arguments.output}.", sys.stdout)
@@ -127,7 +165,7 @@ class Findings:
 
     @property
     def status(self) -> int:
-        return int(self.arguments.fail_on_flag and self.n_flagged > 0)
+        return int(self.arguments.fail_on_flag and self.counts.flagged > 0)
 
 
 @contextmanager
@@ -137,34 +175,6 @@ def gathering(arguments: Namespace, inputs: list[str]) -> Iterator[Findings]:
         if arguments.output is not None:
             draft = stack.enter_context(drafting(arguments.output, inputs, [*WRITERS, *PAGES]))
             most = page.MOST if draft.suffix.lower() in PAGES else None
-        yield Findings(arguments, stack.enter_context(Ranking(most)), draft)
-
-
-def output_names(names: list[str]) -> list[str]:
-    """A column of the user's that shares a name with one of ours gets another."""
-    taken, found = {*OURS, *map(key, names)}, []
-    for name in names:
-        if key(name) in OURS:
-            while key(name) in taken:
-                name = f"file_{name}"
-        found.append(name)
-    return found
-
-
-def joined(flags: pd.DataFrame, cells: pa.Table) -> pa.Table:
-    def text(value: object) -> str | None:
-        if pd.isna(value) or value == "":
-            return None
-        return f"{value:.15g}" if isinstance(value, float) else str(value)
-
-    ours = {
-        "row": pa.array(flags.index + 1, pa.int64()),
-        "flagged": pa.array(flags["flagged"], pa.bool_()),
-    }
-    ours |= {name: pa.array(flags[name], pa.float64()) for name in ("p_value", "score")}
-    for name in OURS[4:]:
-        values = flags[name].to_numpy(object, copy=True)
-        is_given = flags[name].notna().to_numpy()
-        values[is_given], values[~is_given] = [text(value) for value in values[is_given]], None
-        ours[name] = pa.array(values, pa.string())
-    return pa.table(ours | dict(zip(cells.column_names, cells.columns, strict=True)))
+        # The terminal shows every wrong cell.
+        wrong, others = (stack.enter_context(Ranking(n)) for n in (most if draft else None, most))
+        yield Findings(arguments, wrong, others, draft)

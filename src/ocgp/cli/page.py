@@ -1,7 +1,10 @@
-"""One self-contained page of flagged rows, for a colleague."""
+"""One self-contained page of wrong cells and unusual rows, for a colleague."""
 
+import base64
+import hashlib
 from collections import Counter
 from collections.abc import Callable
+from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,9 +14,9 @@ import pyarrow as pa
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ocgp import __version__
-from ocgp.cli import picture
-from ocgp.cli.terminal import N_OURS
+from ocgp.cli import lines, picture
 from ocgp.tables.cells import Cells, written
+from ocgp.tables.schema import CATEGORY, NUMBER, Schema
 
 MOST, MOST_CELLS, PICTURES, CELL_WIDTH = 2_000, 200_000, 6, 200
 
@@ -21,36 +24,47 @@ MOST, MOST_CELLS, PICTURES, CELL_WIDTH = 2_000, 200_000, 6, 200
 class About(NamedTuple):
     file: str
     summary: str
-    n_rows: int  # that were asked for; the page may show fewer
+    n_others: int  # rows with no wrong cell that were asked for; the page may show fewer
     notes: list[str]
-    blamed: Counter[str]
+    broken: Counter[str]  # wrong cells for each rule
+
+
+def entries(table: pa.Table, names: dict[str, str]) -> list[dict[str, Any]]:
+    table = table[: max(MOST_CELLS // table.num_columns, PICTURES)]
+    text = {name: written(table[name]).fillna("").tolist() for name in lines.own_columns(table)}
+    rows = table.select([*lines.ROWS, lines.RULE]).to_pylist()
+    for i, row in enumerate(rows):
+        row["text"] = {name: cells[i] for name, cells in text.items()}
+        row["cells"] = [picture.short(cell, CELL_WIDTH) for cell in row["text"].values()]
+        row["suspect"] = names.get(row["column"]) if row["flagged"] else None
+    return rows
 
 
 def write(
     path: Path,
     about: About,
-    table: pa.Table,
+    wrong: pa.Table,
+    others: pa.Table,
     names: dict[str, str],
+    schema: Schema,
     normal: pd.DataFrame,
     read: Callable[[str, Cells], np.ndarray],
 ) -> None:
-    """`names` gives the table's name for each of the model's columns, which `normal` has."""
-    table = table[: max(MOST_CELLS // table.num_columns, PICTURES)]
-    own = table.column_names[N_OURS:]
-    text = {name: written(table[name]).fillna("").tolist() for name in own}
-    rows = table.select(range(N_OURS)).to_pylist()
-    for i, row in enumerate(rows):
-        row["cells"] = [picture.short(text[name][i], CELL_WIDTH) for name in own]
-        row["suspect"] = names.get(row["column"]) if row["flagged"] else None
+    """`names` gives the tables' name for each column of the schema."""
+    groups: dict[str, list[dict[str, Any]]] = {rule: [] for rule, _ in about.broken.most_common()}
+    for cell in sorted(entries(wrong, names), key=lambda cell: cell["row"]):
+        groups[cell[lines.RULE]].append(cell)
 
-    numbers = [
-        name for name in names if pd.api.types.is_numeric_dtype(normal[name].infer_objects())
-    ]
+    rows, modelled = (
+        entries(others, names),
+        [n for n in schema.names(NUMBER, CATEGORY) if n in names],
+    )
+    numbers = [name for name in schema.names(NUMBER) if name in names]
     cards = [(i, row) for i, row in enumerate(rows[:PICTURES]) if row["flagged"]]
     for i, row in cards:
-        values: dict[str, Any] = {name: text[shown][i] for name, shown in names.items()}
+        values: dict[str, Any] = {name: row["text"][names[name]] for name in modelled}
         for name in numbers:
-            values[name] = float(read(name, table[names[name]][i : i + 1])[0])
+            values[name] = float(read(name, others[names[name]][i : i + 1])[0])
         row["picture"] = picture.picture(row["column"], values, row["reason"] or "", normal)
 
     pages = Environment(
@@ -59,12 +73,17 @@ def write(
         trim_blocks=True,
         undefined=StrictUndefined,
     )
+    script = files("ocgp.cli").joinpath("page.js").read_text("utf-8")
     page = pages.get_template("page.html.j2").render(
         about=about,
+        groups=groups,
         rows=rows,
         cards=[row for _, row in cards if row["picture"]],
-        columns=own,
+        columns=lines.own_columns(others),
         numbers={names[name] for name in numbers},
+        script=script,
+        # The page's policy lets this script run, and no other.
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         version=__version__,
     )
     path.write_text(page, encoding="utf-8")

@@ -18,7 +18,7 @@ class Ranking:
         self.most = most
         self.held: list[pa.Table] = []
         self.pieces: list[tuple[float, int, int, int]] = []  # first score and row, place, size
-        self.n_runs = 0
+        self.n_runs = self.n_rows = 0
         self.file: IO[bytes] | None = None
 
     def __enter__(self) -> Self:
@@ -30,6 +30,7 @@ class Ranking:
 
     def add(self, rows: pa.Table) -> None:
         self.held.append(rows)
+        self.n_rows += len(rows)
         if self.most:
             table = pa.concat_tables(self.held)
             self.held = [table.take(pc.sort_indices(table, ORDER)[: self.most])]

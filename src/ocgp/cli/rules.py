@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from ocgp.cli.console import printable, working
 from ocgp.cli.inputs import read_model
-from ocgp.cli.terminal import percent, print_rows
+from ocgp.cli.terminal import print_rows
 from ocgp.cli.writers import WRITERS, drafting
 
 
@@ -24,7 +24,19 @@ def run(arguments: Namespace) -> int:
         print("The model found no rule between columns. It judges each cell by its column alone.")
     else:
         # A model of format 1 did not count how often its rules held.
-        held = ["?" if isnan(share) else percent(share) for share in rules["held"]]
-        lines = zip(held, map(printable, rules["rule"]), strict=True)
-        print_rows([["held", "rule"], *lines], [5])
+        held = ["?" if isnan(share) else held_text(share) for share in rules["held"]]
+        lines = list(zip(held, map(printable, rules["rule"]), strict=True))
+        n_strict = rules["strict"].sum()
+        if n_strict:
+            print_rows(
+                [["held", "strict rule: a cell that breaks it is wrong"], *lines[:n_strict]], [6]
+            )
+        if lines[n_strict:]:
+            print("\n" * bool(n_strict), end="")
+            print_rows([["held", "rule: a row that breaks it is unusual"], *lines[n_strict:]], [6])
     return 0
+
+
+def held_text(share: float) -> str:
+    """Never 100% of a rule that a row breaks."""
+    return "100%" if share == 1 else f"{min(share, 0.999):.1%}"

@@ -15,6 +15,10 @@ from ocgp.tables.text import listing, quoted
 
 SHOWN = 5
 FAR_MORE, BY_CHANCE = 2, 1e-3  # So many times the rate, and too unlikely to be chance.
+OLD_MODEL = (
+    "This model is from before strict rules, so only a word among numbers counts as wrong. "
+    "Run `ocgp fit` again to learn them."
+)
 
 
 def run(arguments: Namespace) -> int:
@@ -25,10 +29,13 @@ def run(arguments: Namespace) -> int:
             held_out = model.calibration_
             model.offset_ = threshold(held_out, rate, len(held_out), fewest_held_out(rate))
         for rows in read_chunks(arguments, model, layout, console):
-            console.stage = f"Scoring: {findings.n_rows:,} rows done"
+            console.stage = f"Scoring: {findings.counts.rows:,} rows done"
             with refusing(arguments.file):
-                findings.add(rows, model.flag(rows.table))
-        n, k = findings.n_rows, findings.n_flagged
+                flags = None if arguments.wrong_only else model.flag(rows.table)
+                findings.add(rows, model.strict_rules_, flags)
+        if not model.strict_rules_.is_learnt:
+            console.note(OLD_MODEL)
+        n, k = findings.counts.rows, findings.n_past_threshold
         if k > FAR_MORE * rate * n and bdtrc(k - 1, n, rate) < BY_CHANCE:
             console.note(drift_note(model, findings, rate))
         findings.deliver(rate, console, pd.DataFrame(layout.sample))

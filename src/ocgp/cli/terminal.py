@@ -1,30 +1,54 @@
-"""The worst rows and a summary, as text for a person to read."""
+"""Wrong cells, unusual rows and a summary, as text for a person to read."""
 
 import shutil
 import textwrap
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain
 
 import pyarrow as pa
 
 from ocgp.cli.console import printable
+from ocgp.cli.lines import own_columns
 from ocgp.tables.cells import as_text
 
 MOST = 20
-N_OURS, ID_WIDTH = 8, 24
+ID_WIDTH = 24
 
 
 def percent(share: float) -> str:
     return f"{100 * share:.{3 if share > 0.1 else 2}g}%"
 
 
-def summary(n_flagged: int, n_rows: int, rate: float, has_model: bool) -> str:
-    """With no model, the threshold comes from these very rows, so their count shows little."""
-    line = f"Flagged {n_flagged:,} of {n_rows:,} row{'s' * (n_rows > 1)}"
-    if not has_model:
-        return f"{line}{', the most unusual' * (n_flagged > 0)} at a rate of {percent(rate)}."
-    share = percent(n_flagged / n_rows)
-    return f"{line} ({share}); among normal rows, expect up to about {percent(rate)}."
+def counted(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'s' * (n != 1)}"
+
+
+@dataclass
+class Counts:
+    rows: int = 0
+    wrong_cells: int = 0
+    wrong_rows: int = 0
+    unusual: int = 0  # rows past the threshold, with no wrong cell
+
+    @property
+    def flagged(self) -> int:
+        return self.wrong_rows + self.unusual
+
+    def summary(self, rate: float | None, has_model: bool) -> str:
+        """Without a rate, only wrong cells were sought."""
+        line, wrong = f"Flagged {self.flagged:,} of {counted(self.rows, 'row')}", "nothing is wrong"
+        if self.wrong_cells:
+            wrong = (
+                f"{counted(self.wrong_cells, 'wrong cell')} in {counted(self.wrong_rows, 'row')}"
+            )
+        if rate is None:
+            return f"{line}: {wrong}."
+        found = f"{wrong}, and {counted(self.unusual, 'row')} only unusual"
+        if not has_model:  # The threshold comes from these very rows, so their count shows little.
+            return f"{line}: {found}, at a rate of {percent(rate)}."
+        share = percent(self.flagged / self.rows)
+        return f"{line} ({share}): {found}; among normal rows, expect up to about {percent(rate)}."
 
 
 def print_rows(rows: Sequence[Sequence[str]], widths: Sequence[int]) -> None:
@@ -36,12 +60,12 @@ def print_rows(rows: Sequence[Sequence[str]], widths: Sequence[int]) -> None:
         print((start + ("\n" + " " * indent).join(textwrap.wrap(sentence, room))).rstrip())
 
 
-def show(tables: Iterator[pa.Table], n_rows: int, modelled: Collection[str]) -> None:
+def show(tables: Iterator[pa.Table], n_rows: int, modelled: Collection[str], title: str) -> None:
     """The first column that the model did not use goes with each row; it is most often an id."""
     if not n_rows:
         return
     first, n_shown = next(tables), 0
-    names = [name for name in first.column_names[N_OURS : N_OURS + 3] if name not in modelled][:1]
+    names = [name for name in own_columns(first)[:3] if name not in modelled][:1]
 
     def short(cell: object) -> str:
         text = printable(cell or "")
@@ -55,7 +79,7 @@ def show(tables: Iterator[pa.Table], n_rows: int, modelled: Collection[str]) -> 
         ]
         return [list(row) for row in zip(*columns, strict=True)]
 
-    top = [["row", *map(short, names), "reason"], *lines(first[:1000])]
+    top = [["row", *map(short, names), title], *lines(first[:1000])]
     if names and all(row[0] == row[1] for row in top[1:]):  # It only numbers the rows.
         names, top = [], [[row[0], row[2]] for row in top]
     widths = [max(map(len, column)) for column in zip(*top, strict=True)][:-1]

@@ -29,6 +29,7 @@ from ocgp.formulas.scoring.calibration import ROUNDING, fewest_held_out, held_ou
 from ocgp.formulas.scoring.columns import Categories
 from ocgp.formulas.scoring.formula import leaf_text
 from ocgp.formulas.scoring.model import Model
+from ocgp.formulas.strict.rulebook import Rulebook, Unlearnt
 from ocgp.formulas.threads import Threads, chunks
 from ocgp.tables.schema import Schema
 
@@ -57,6 +58,7 @@ class FormulaDetector(Detector):
     categories_ : the categories seen, for the name of each column of categories.
     left_out_ : why, for the name of each other column.
     schema_ : the kind, unit and format of every column; see `ocgp.tables.schema`.
+    strict_rules_ : what `wrong_cells` applies; `rules` lists them.
     formulas_ : the text of each formula, as a sum that is about constant on normal rows.
     calibration_ : the sorted scores of the held-out rows.
     """
@@ -96,6 +98,7 @@ class FormulaDetector(Detector):
         inputs.check_magnitudes(table, self.schema_)
         values = self.schema_.apply(table)
         self._adopt(model := learner.model(values, rows), schema)
+        self._learn_strict(X, table)
         words = inputs.words(table, values, self.schema_)
         warn(
             "Words among numbers were not learnt from", {n: f"holds {w}" for n, w in words.items()}
@@ -133,6 +136,7 @@ class FormulaDetector(Detector):
         for rows, model in fitted:
             scores[rows], has_word[rows] = self._scores(model, table.iloc[rows])
         self._adopt(fitted[0].model, schema)
+        self._learn_strict(X, table)
         self._calibrate(
             calibration.thinned(scores[~blatant], rate), len(table), fewest_held_out(rate) + 1
         )
@@ -142,7 +146,7 @@ class FormulaDetector(Detector):
             found[rows] = reasons(
                 model, self.schema_, table.iloc[rows], flagged[rows], self._threads
             )
-        return flag_table(table.index, flagged, p, scores, found)
+        return flag_table(table.index, flagged, p, scores, self._mended(found, table, flagged))
 
     def calibrate(self, X: ArrayLike) -> Self:
         """Renew the threshold, at the present rate, from normal rows that `fit` never saw."""
@@ -180,7 +184,17 @@ class FormulaDetector(Detector):
         flagged = (scores < self.offset_) | has_word
         found = reasons(self._model, self.schema_, table, flagged, self._threads)
         p = calibration.p_values(self.calibration_, scores)
-        return flag_table(table.index, flagged, p, scores, found)
+        return flag_table(table.index, flagged, p, scores, self._mended(found, table, flagged))
+
+    def wrong_cells(self, X: ArrayLike) -> pd.DataFrame:
+        """A line for each cell that breaks a strict rule, in new rows or in those that were fitted.
+
+        It has the label of the `row`, the `column`, its `value`, what was `expected`, the `kind`
+        of rule, and the `reason`.
+        """
+        table = inputs.new_table(self, X, by_name=True)
+        self.schema_.select(table, self._model.names)  # It names a column that is absent.
+        return self.strict_rules_.wrong_cells(table).drop(columns=["rule", "place"])
 
     def explain(self, X: ArrayLike, top: int = 3) -> pd.DataFrame:
         """For each row, up to `top` formulas or cells outside their range, the likeliest first.
@@ -192,13 +206,15 @@ class FormulaDetector(Detector):
         return explanation(self._model, self.schema_, inputs.new_table(self, X), flagged, top)
 
     def rules(self) -> pd.DataFrame:
-        """What it has learnt, the most telling first.
+        """What it has learnt, the `strict` rules first, and then the most telling.
 
         Each `rule` is about a `column`, applied to so many training `rows`, and `held` for this
         share of them.
         """
         check_is_fitted(self, "offset_")
-        return rule_table(self._model)
+        strict = self.strict_rules_
+        tables = strict.listing().assign(strict=True), rule_table(self._model, strict.explains)
+        return pd.concat([tables[0], tables[1].assign(strict=False)], ignore_index=True)
 
     def drifted(self, X: ArrayLike) -> dict[str, str]:
         """For each column in which these rows differ from the training rows: how, in words."""
@@ -212,6 +228,11 @@ class FormulaDetector(Detector):
     @property
     def categories_(self) -> dict[str, list[str]]:
         return {c.name: list(c.labels) for c in self._model.columns if isinstance(c, Categories)}
+
+    @property
+    def strict_rules_(self) -> Rulebook:
+        rules = self._strict.learnt() if isinstance(self._strict, Unlearnt) else self._strict
+        return replace(rules, schema=self.schema_)  # A command gives it the marks of a new file.
 
     @property
     def formulas_(self) -> list[str]:
@@ -251,6 +272,18 @@ class FormulaDetector(Detector):
         news = {name: why for name, why in self.left_out_.items() if name not in known}
         warn("Left out of the model", news, depth=2)
         warn("Taken for a gap, being far and frequent", gap_codes(model.columns), depth=2)
+
+    def _learn_strict(self, X: ArrayLike, table: pd.DataFrame) -> None:
+        learn = Rulebook.learn if isinstance(X, pd.DataFrame) else Unlearnt
+        self._strict: Rulebook | Unlearnt = learn(table, self.schema_)
+
+    def _mended(self, found: np.ndarray, table: pd.DataFrame, flagged: np.ndarray) -> np.ndarray:
+        """Where a flagged row breaks a strict rule, that is the better reason."""
+        if (rows := np.flatnonzero(flagged)).size and self.strict_rules_.is_learnt:
+            wrong = self.strict_rules_.wrong_cells(table.iloc[rows])
+            wrong = wrong[~wrong["kind"].isin(["unique", "duplicate"])].drop_duplicates("place")
+            found[rows[wrong["place"]]] = wrong[["column", "value", "expected", "reason"]]
+        return found
 
     def _calibrate(self, scores: np.ndarray, n_rows: int, n_needed: int) -> None:
         ordered, rate = np.sort(scores - ROUNDING), self.false_alarm_rate
@@ -300,6 +333,7 @@ class FormulaDetector(Detector):
     def _state(self) -> dict[str, Any]:
         state = self._model.state() | {"calibration": self.calibration_, "offset": self.offset_}
         state |= {"left_out": self.left_out_} if self.left_out_ else {}
+        state |= {"strict": strict.state()} if (strict := self.strict_rules_).is_learnt else {}
         return state | ({"schema": self.schema_.state()} if self._format > 2 else {})
 
     def _restore(self, state: dict[str, Any]) -> None:
@@ -309,6 +343,7 @@ class FormulaDetector(Detector):
         names = [name for name in self._names() if name not in self.left_out_]
         layout = getattr(self, "layout_", {})
         self._format, self._model, self.schema_ = formats.restore(state, names, layout)
+        self._strict = Rulebook.restore(state.get("strict"), self.schema_)
         self._fitted_params = self.get_params()
         self.calibration_ = np.sort(storage.numbers(state["calibration"], -1))
         self.offset_ = float(storage.numbers(state["offset"]))

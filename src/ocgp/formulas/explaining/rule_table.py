@@ -1,7 +1,7 @@
 """The table of `rules`: the most telling things that a model has learnt, each said once."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -118,7 +118,8 @@ def repeats(formula: Statement, earlier: Statement) -> bool:
     return formula.involved == earlier.involved or is_nested or is_rival
 
 
-def rule_table(model: Model) -> pd.DataFrame:
+def rule_table(model: Model, is_known: Callable[[str, set[str]], bool]) -> pd.DataFrame:
+    """`is_known` takes the column that a rule is about, and all that are in it."""
     listed = formulas(model)
     tight = [each.involved for each in listed if each.worth > 1]
     plain = [rule for rule in model.rules if not rule.formula]
@@ -132,6 +133,7 @@ def rule_table(model: Model) -> pd.DataFrame:
     lines = [
         (model.columns[each.column].name, each.text, each.rows, each.held)
         for each in sorted(listed, key=merit, reverse=True)
+        if not is_known(model.names[each.column], {model.names[j] for j in each.involved})
     ]
     table = pd.DataFrame(lines, columns=["column", "rule", "rows", "held"])
     return table.astype({"column": "str", "rule": "str", "rows": int, "held": float})

@@ -1,0 +1,143 @@
+"""The strict rules of a table: learnt through its schema, listed, applied and saved."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from ocgp.formulas.strict.cells import DAY, Cells, Column, text_digests
+from ocgp.formulas.strict.checking import Check, WrongCell
+from ocgp.formulas.strict.exceptions import Condition
+from ocgp.formulas.strict.identities import Identity
+from ocgp.formulas.strict.keys import Key
+from ocgp.formulas.strict.learning import learn_rules, tied, without_breaks
+from ocgp.formulas.strict.orders import Order
+from ocgp.formulas.strict.ranges import Range
+from ocgp.formulas.strict.rule import Rule
+from ocgp.formulas.strict.shapes import Shape
+from ocgp.formulas.strict.spelling import Spelling
+from ocgp.formulas.strict.unique import Unique
+from ocgp.formulas.strict.words import Readable
+from ocgp.tables.schema import CATEGORY, DATE, KEY, NUMBER, TEXT, Schema
+
+KINDS = {
+    kind.kind: kind for kind in (Identity, Key, Order, Unique, Readable, Spelling, Shape, Range)
+}
+
+
+@dataclass
+class Rulebook:
+    schema: Schema
+    columns: dict[str, Column]
+    rules: list[Rule]
+    is_learnt: bool = True
+
+    @classmethod
+    def learn(cls, table: pd.DataFrame, schema: Schema) -> Self:
+        columns = {}
+        for name in schema.names(NUMBER, DATE, CATEGORY, KEY, TEXT):
+            kind = schema.columns[name].kind
+            columns[name] = Column(
+                name, kind, kind not in (NUMBER, DATE), kind not in (NUMBER, CATEGORY)
+            )
+        cells = cls(schema, columns, []).cells(table)
+        cells.columns = {n: c.learn(cells[n], cells.written[n]) for n, c in columns.items()}
+        with np.errstate(all="ignore"):
+            return cls(schema, cells.columns, learn_rules(cells))
+
+    def cells(self, table: pd.DataFrame) -> Cells:
+        """Of those columns that the table has."""
+        present = set(self.schema.present(table))
+        names = [name for name in self.columns if name in present]
+        raw, typed = self.schema.select(table, names), self.schema.apply(table, names)
+        values, written = {}, {}
+        for name in names:
+            own, written[name] = typed[name], raw[name]
+            if self.columns[name].kind == NUMBER:
+                values[name] = own.to_numpy(float)
+            elif self.columns[name].kind == DATE:
+                values[name] = ((own - pd.Timestamp(0)).dt.total_seconds() / DAY).to_numpy(
+                    copy=True
+                )
+                if (unread := np.flatnonzero(own.isna())).size:
+                    is_gap = np.asarray(self.schema.gaps(raw[name].iloc[unread]))
+                    values[name][unread[~is_gap]] = np.inf
+            else:
+                # Spaces around a text count as its spelling, and the schema trims them.
+                is_text = raw[name].dtype == "str"
+                written[name] = raw[name].where(own.notna().array) if is_text else own.astype("str")
+                values[name] = text_digests(own)
+        return Cells(self.columns, values, written)
+
+    def wrong_cells(self, table: pd.DataFrame, check: Check | None = None) -> pd.DataFrame:
+        """With the text of each `rule`, and the `place` of each row in the table.
+
+        The chunks of one table share a `check`.
+        """
+        cells, index = self.cells(table), table.index
+        is_counted = index.dtype.kind in "iu" and index.is_unique
+        numbers = index.to_numpy(int) if is_counted else np.arange(len(table))
+        with np.errstate(all="ignore"):
+            lines = (check or Check(self.rules)).wrong_cells(cells, numbers) if len(cells) else []
+        found = pd.DataFrame(lines, columns=WrongCell._fields, dtype="str")
+        places, values = np.array([line.row for line in lines], int), np.empty(len(lines), object)
+        for name, own in found.groupby("column").indices.items():
+            values[own] = self.schema.select(table, [name]).iloc[places[own], 0].to_numpy(object)
+        found.insert(2, "value", pd.Series(values, dtype=object))
+        return found.assign(row=index[places].to_flat_index(), place=places)
+
+    def explains(self, column: str, involved: set[str]) -> bool:
+        """Whether a looser rule about the column, on these columns, only echoes the strict ones."""
+        exact = [rule for rule in self.rules if rule.vouches]
+        given, groups = {rule.column for rule in exact}, tied(rule.names for rule in exact)
+        return column in given or (bool(involved & given) and any(involved <= g for g in groups))
+
+    def listing(self) -> pd.DataFrame:
+        lines = [
+            (rule.column, rule.text(self.columns), rule.rows, rule.kept / rule.rows)
+            for rule in sorted(self.rules, key=lambda rule: len(rule.names) == 1)
+            if rule.is_news
+        ]
+        table = pd.DataFrame(lines, columns=["column", "rule", "rows", "held"])
+        return table.astype({"column": "str", "rule": "str", "rows": int, "held": float})
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "columns": [asdict(column) for column in self.columns.values()],
+            "rules": [{"kind": rule.kind} | asdict(rule) for rule in self.rules],
+        }
+
+    @classmethod
+    def restore(cls, state: dict[str, Any] | None, schema: Schema) -> Self:
+        if state is None:  # An older model knows only that a word is no number.
+            columns = {name: Column(name, NUMBER, False, False) for name in schema.names(NUMBER)}
+            return cls(schema, columns, list(map(Readable, columns)), is_learnt=False)
+        columns, rules = {each["name"]: Column(**each) for each in state["columns"]}, []
+        for each in state["rules"]:
+            fields = each | {"unless": [Condition(**c) for c in each["unless"]]}
+            rules.append(KINDS[fields.pop("kind")](**fields))
+        # A trial on one row, so that a field that makes no sense fails here.
+        row = Cells(
+            columns, dict.fromkeys(columns, np.ones(1)), dict.fromkeys(columns, pd.Series(["1"]))
+        )
+        with np.errstate(all="ignore"):
+            without_breaks(row, rules)
+        found = cls(schema, columns, rules)
+        found.listing()
+        return found
+
+
+class Unlearnt:
+    """Most who fit on an array want only its scores, so its strict rules wait until asked for."""
+
+    def __init__(self, table: pd.DataFrame, schema: Schema) -> None:
+        self.given: tuple[pd.DataFrame, Schema] | None = table.copy(), schema
+
+    def learnt(self) -> Rulebook:
+        if given := self.given:
+            self.rulebook, self.given = Rulebook.learn(*given), None
+        return self.rulebook
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"rulebook": self.learnt(), "given": None}  # A pickle holds no rows.
