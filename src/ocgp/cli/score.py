@@ -50,5 +50,6 @@ def drift_note(model: FormulaDetector, findings: Findings, rate: float) -> str:
         note += f"These columns moved: {'; '.join(named[:SHOWN])}{more}. "
     else:
         suspects = listing(name for name, _ in findings.blamed.most_common(3))
-        note += f"No column moved far by itself; the suspects are most often {suspects}. "
+        note += "No column moved far by itself"
+        note += f"; the suspects are most often {suspects}. " if suspects else ". "
     return note + "If these rows are normal, run `ocgp fit` again, or with --recalibrate."

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ocgp.base import symbol
-from ocgp.formulas.explaining.findings import Cell, Finding, Line, Where
+from ocgp.formulas.explaining.findings import Cell, Finding, Line, Where, usual_ends
 from ocgp.formulas.explaining.wording import conditions, names, value_text
 from ocgp.formulas.kernels.distances import neighbours
 from ocgp.formulas.scoring.columns import Numbers
@@ -20,14 +20,13 @@ from ocgp.formulas.scoring.scaling import shorten
 
 BRIEF = 80  # A longer account of conditions or of a formula gives way to their columns' names.
 AGAINST = 2  # the odds that a rule must give against a cell, to be heard
-SELDOM, UNUSUAL = 0.05, 0.5  # shares of a class: for a plain finding, and for a weak one
+SELDOM, UNUSUAL = 0.05, 0.1  # shares of a class: for a plain finding, and for a weak one
 USUAL = 2  # spreads on each side, for a weak finding
 # In scales on each side. A formula with a wider band gives "about" a value, or only a range.
 TIGHT, LOOSE = 0.3, 1.0
 BEYOND = 0.5  # scales outside a column's range, from which that alone is the reason
 NEIGHBOURS = 12  # centres that count as the most similar rows
 SIMILAR = "in the most similar normal rows it is"
-UNCLEAR = "where similar rows have about {}; the row is unusual, but no one cell is clearly wrong"
 
 
 class Applied(NamedTuple):
@@ -94,7 +93,7 @@ class Evidence:
         ranges = [rule for rule in rules if isinstance(rule, RangeRule)]
         yield from (self.by_formula(row, rule, rule.formula) for rule in ranges if rule.formula)
         if isinstance(column, Numbers) and self.excess[j, row] > BEYOND:
-            yield cell.outside(column.knots[[0, -1]].tolist(), "its usual range is")
+            yield cell.outside(usual_ends(column.knots), "its usual range is")
         # Of many numbers, a range says more than a list.
         is_many = isinstance(column, Numbers) and not column.is_few and len(column.values) > 2
         for rule in sorted(rules, key=lambda rule: is_many and isinstance(rule, ClassRule)):
@@ -102,7 +101,8 @@ class Evidence:
                 yield self.by_range(row, rule, is_weak=False)
             elif not (is_many and ranges):
                 yield self.by_classes(row, rule, SELDOM)
-        yield from (self.by_range(row, rule, is_weak=True) for rule in ranges)
+        if cell.own_class == column.other:  # A spread says little of a value that often recurs.
+            yield from (self.by_range(row, rule, is_weak=True) for rule in ranges)
         yield from (self.by_classes(row, r, UNUSUAL) for r in rules if isinstance(r, ClassRule))
         if column.class_odds[cell.own_class] + column.base_odds[cell.own_class] >= 1 / SELDOM:
             yield cell.seldom(column.counts)
@@ -115,7 +115,7 @@ class Evidence:
             usual = f"at most {most}" if most else "none"
             return cell.missing(f"one of {n_gaps} gaps in its row; normal rows have {usual}")
         is_new = not cell.column.counts[cell.column.gap]
-        return cell.missing("which it never was in training") if is_new else None
+        return cell.missing("which it is in no normal row") if is_new else None
 
     def by_formula(self, row: int, rule: RangeRule, formula: Formula) -> Finding | None:
         """If the formula alone shows it, is short, and gives a value that the column can have."""
@@ -179,7 +179,5 @@ class Evidence:
                     return j, found
             is_same = middle == cell.value or (math.isnan(middle) and math.isnan(cell.value))
             if not math.isinf(cell.value) and not is_same:
-                is_within = isinstance(column, Numbers) and math.isfinite(cell.value + middle)
-                clause = UNCLEAR if is_within else f"but {SIMILAR} typically {{}}"
-                return j, cell.instead(middle, clause)
+                return j, cell.instead(middle)
         return None

@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ocgp.base import symbol
-from ocgp.formulas.explaining.wording import classes_text, clipped, percent, range_text, value_text
+from ocgp.formulas.explaining.wording import classes_text, clipped, percent, range_text
 from ocgp.formulas.scoring.columns import Categories, Column, Numbers
-from ocgp.formulas.scoring.scaling import shorten
 
 MOST, MAX_CLASSES = 0.9, 3  # Expect the commonest classes, up to this share or this number.
 MAJORITY = 0.7  # If they make up less, say how rare the cell's own class is.
@@ -25,7 +24,7 @@ class Line(NamedTuple):
 
 class Finding(NamedTuple):
     expected: str
-    clause: str  # It follows "x is 3, ".
+    clause: str  # It follows "x is 3, ". It is empty if the cell cannot honestly be blamed.
     line: Line
     others: Sequence[int] = ()  # the columns that it names
 
@@ -91,14 +90,9 @@ class Cell(NamedTuple):
             expected, ends = span(column, without=self.value), []
         return Finding(expected, where.but(rest), self.line(ends, where), where.columns)
 
-    def instead(self, better: float, clause: str) -> Finding:
-        """That it should be another value, which goes between the braces of the clause."""
-        column = self.column
-        if isinstance(column, Numbers) and np.isfinite(better):
-            short = float(column.feasible(np.array(shorten(better, column.scale / 50))))
-            better = better if short == self.value else short
-        expected = value_text(column, better)
-        return Finding(expected, clause.format(expected), self.line([better]))
+    def instead(self, better: float) -> Finding:
+        """That another value would fit better, which is so of many a right cell."""
+        return Finding("", "", self.line([better]))
 
     def missing(self, clause: str) -> Finding:
         return Finding(span(self.column), clause, self.line())
@@ -106,7 +100,7 @@ class Cell(NamedTuple):
     def unknown(self, written: object) -> Finding:
         """That it is a word among numbers, or a new category."""
         is_number = isinstance(self.column, Numbers)
-        clause = "which is not a number" if is_number else "which was never seen in training"
+        clause = "which is not a number" if is_number else "which was never seen in normal rows"
         test = f"{symbol(self.column.name)} == {clipped(str(written))!r}"
         return Finding(span(self.column), clause, Line(test, 1.0, 0.0, 0.0))
 
@@ -123,4 +117,11 @@ def span(column: Column, without: float = np.nan) -> str:
     if not isinstance(column, Numbers):
         return classes_text(column, commonest(column.counts, without=column.gap))
     knots = column.knots[column.knots != without]
-    return range_text(column, *(knots if len(knots) else column.knots)[[0, -1]])
+    return range_text(column, *usual_ends(knots if len(knots) else column.knots))
+
+
+def usual_ends(knots: np.ndarray) -> list[float]:
+    """The least and the greatest value, unless one lies so far out that it may itself be wrong."""
+    ends, inner = knots[[0, -1]], knots[[1, -2] if len(knots) > 4 else [0, -1]]
+    is_far = np.abs(ends - inner) > (np.ptp(inner) or np.inf)
+    return np.where(is_far, inner, ends).tolist()

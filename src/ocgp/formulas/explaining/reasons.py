@@ -19,6 +19,7 @@ FAINT = 3  # With lower odds against every cell, it was distance that flagged a 
 CLEAR = 10  # the odds against a cell that earn it a line in `explain`, flagged or not
 AS_LIKELY = 0.7  # Another column with this much of the first one's blame is named too.
 GAP = "(missing)"
+UNCLEAR = "the row is unusual, but no one cell is clearly wrong"
 
 
 class Reason(NamedTuple):
@@ -61,12 +62,14 @@ class Explainer:
             return reason
         j, share, _, repair = (part[row, 0] for part in self.suspects)
         repair = self.model.columns[j].usual(1)[0] if np.isnan(repair) else repair
-        found = self.evidence.cell(row, j).instead(repair, "but {} would fit its row better")
+        found = self.evidence.cell(row, j).instead(repair)
         return Reason(int(j), found, share)
 
-    def reason(self, row: int) -> tuple[str, Any, str, str]:
+    def reason(self, row: int) -> tuple[str | None, Any, str | None, str]:
         """The column, its value, what to expect, and the sentence."""
         j, found, share = self.first_reason(row)
+        if not found.clause:
+            return None, None, None, UNCLEAR
         column, (shown, value) = self.model.columns[j], self.shown(row, j)
         sentence = f"{clipped(column.name)} is {shown}, {found.clause}"
         rivals = [

@@ -12,6 +12,7 @@ from ocgp.formulas.strict.rule import MIN_ROWS, Few, Rule, counted
 from ocgp.tables.schema import KEY
 
 BY_CHANCE, MIN_PAIRS, SAMPLE_ROWS = 0.02, 20, 20_000  # Chance may give so many equal rows.
+MANY_ROWS = 1000
 
 
 @dataclass
@@ -87,17 +88,19 @@ def equal_by_chance(cells: Cells, names: list[str]) -> float:
 
 
 def learn_unique(cells: Cells, few: Few, derived: set[str]) -> Iterator[Unique]:
-    """A later key may be a customer who came twice, so it must count up to be held unique."""
+    """A later key may be a customer who came twice, so it must count up or never repeat."""
     has_id = False
     for k, name in enumerate(cells.named(KEY)):
         rule = counted(Unique(name), cells)
-        if rule.rows >= MIN_ROWS and rule.rows - rule.kept <= few.of(rule.rows, 0.02):
-            if not k or rule.rows == rule.kept or rises(cells.written[name][:1000]).mean() > 0.9:
-                has_id = True
-                yield rule
+        if rule.rows < MIN_ROWS or rule.rows - rule.kept > few.of(rule.rows, 0.02):
+            continue
+        is_plain = not k or (rule.rows == rule.kept >= MANY_ROWS)
+        if is_plain or rises(cells.written[name][:1000]).mean() > 0.9:
+            has_id = True
+            yield rule
     if not has_id and len(cells) >= MIN_ROWS:
         rule = counted(Unique(next(iter(cells.values)), True), cells)
         n_twice, free = rule.rows - rule.kept, [n for n in cells.values if n not in derived]
-        if rule.rows and n_twice <= few.of(rule.rows, 0.02):
-            if equal_by_chance(cells, free) <= BY_CHANCE * max(n_twice, 1):
-                yield rule
+        is_rare = rule.rows and n_twice <= few.of(rule.rows, 0.02)
+        if is_rare and equal_by_chance(cells, free) <= BY_CHANCE * max(n_twice, 1):
+            yield rule
