@@ -78,7 +78,7 @@ def is_slip(word: str, twin: str, distance: int, reach: int, n_rows: int) -> boo
     if "".join(words) == "".join(twins):
         return len(twin) > 3
     own, other = (" ".join(w for w in a if w not in b) for a, b in ((words, twins), (twins, words)))
-    if not own or (len(own) != len(other) and (own[2:] == other or other[2:] == own)):
+    if not own or not other or own[2:] == other or other[2:] == own:
         return False  # A word less, or a prefix: `unpaid` and `paid`.
     if sorted(own) == sorted(other):
         return len(other) >= 3 and distance == 1
