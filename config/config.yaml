@@ -114,6 +114,7 @@ adbench:
 
 wrong_cells:
   seeds: 2
+  made_up_rows: [300, 3000]
   tables:
     - ggplot2/diamonds
     - nycflights13/weather

@@ -69,4 +69,6 @@ set-resources:
   collect_adbench: *small
   adbench_docs: *small
   find_wrong_cells: {runtime: 15, mem_mb: 2000}
+  check_real_table: {runtime: 15, mem_mb: 2000}
+  check_made_up_tables: {runtime: 15, mem_mb: 2000}
   collect_wrong_cells: *small

@@ -107,7 +107,7 @@ def test_dropping_cures_a_table_that_is_too_large(ocgp, model, today, monkeypatc
     assert "--drop columns; the largest is 'log'" in ocgp("check", "t.parquet", status=2).err
     for command in (["check"], ["score", model]):
         printed = ocgp(*command, "t.parquet", "--drop", "log", "-o", "out.csv")
-        assert "lacks 'log'" in printed.err and list(pd.read_csv("out.csv"))[-1] == "region"
+        assert "lacks 'log'" in printed.err and list(pd.read_csv("out.csv"))[-2] == "region"
 
 
 NOON = datetime(2024, 3, 1, 12, 30)

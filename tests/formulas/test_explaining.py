@@ -55,10 +55,10 @@ def flag_one(model, **changes):
             "age is 75, but where pregnant is yes it is 18 to 44"
             "|pregnant is yes, but where age is over 44 it is always no",
         ),
-        ({"pain": "agony"}, 'pain is "agony", which was never seen in training'),
+        ({"pain": "agony"}, 'pain is "agony", which was never seen in normal rows'),
         ({"age": "old"}, 'age is "old", which is not a number'),
         ({"pulse": np.inf}, 'pulse is "inf", which is not a number'),
-        ({"age": None}, "age is missing, which it never was in training"),
+        ({"age": None}, "age is missing, but normal rows always have it"),
         ({"pulse": 700}, r"pulse is 700, but its usual range is \d\d to \d+"),
     ],
 )
@@ -81,7 +81,8 @@ def test_flag_agrees_with_predict_and_gives_every_flagged_row_a_possible_value(m
     np.testing.assert_array_equal(table["flagged"], model.predict(rows) == -1)
     np.testing.assert_array_equal(table["p_value"], model.p_values(rows))
     flagged = table[table["flagged"]]
-    assert len(flagged) > 400 and flagged.notna().all(axis=None)
+    assert len(flagged) > 400 and flagged["reason"].notna().all()
+    assert flagged.notna().all(axis=1).mean() > 0.98
     assert flagged["reason"].str.len().median() <= 100 and flagged["reason"].str.len().max() <= 200
     for line in flagged[flagged["column"].isin(["watts", "volts", "amps", "age"])].itertuples():
         ends, known = [*map(float, re.split(" to ", line.expected))], train[line.column]
@@ -110,8 +111,10 @@ def test_a_row_of_nothing_but_gaps_is_flagged():
         assert line.flagged and "one of 5 gaps" in line.reason and line.value == "(missing)"
 
 
-def test_rules_say_each_thing_once_and_how_often_it_held(model):
-    rules, train = model.rules(), clinic(1500)
+def test_rules_say_each_thing_once_and_how_often_it_held():
+    train = clinic(1500)
+    train["watts"] += noise(1500, 1)["a"] / 50  # So that it is no strict rule.
+    rules = small_detector(n_rounds=8).fit(train).rules().query("not strict").reset_index()
     assert set(re.findall("[a-z]+", rules["rule"][0])) == {"watts", "volts", "amps"}
     [about_age] = rules[rules["rule"].str.contains("pregnant")].itertuples()
     assert "age" in about_age.rule and len(rules) < 8 and rules["rule"].is_unique

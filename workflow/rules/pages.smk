@@ -5,7 +5,7 @@ FRAME = NOTEBOOKS / "templates/page.html.j2"
 # A further page NAME is notebooks/NAME.ipynb, and these tables under results/NAME/tables/.
 PAGES = {
     "adbench": ["adbench"],
-    "wrong_cells": ["runs", "reasons"],
+    "wrong_cells": ["runs", "reasons", "made_up", "real"],
     "multiverse": [
         *("paper", "replicas", "robustness", "conclusions", "variance", "shortlist"),
         *("tolerances", "svm_scaling", "mending", "runs"),

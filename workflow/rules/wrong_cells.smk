@@ -21,6 +21,34 @@ rule find_wrong_cells:
         "../scripts/find_wrong_cells.py"
 
 
+rule check_real_table:
+    output:
+        "<results>/wrong_cells/sets/{package}/{name}/real.csv",
+    log:
+        "<results>/logs/wrong_cells/check-{package}-{name}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        code=code("check_real_table"),
+        table="{package}/{name}",
+    script:
+        "../scripts/check_real_table.py"
+
+
+rule check_made_up_tables:
+    output:
+        "<results>/wrong_cells/tables/made_up.csv",
+    log:
+        "<results>/logs/wrong_cells/check_made_up_tables.log",
+    conda:
+        ENVIRONMENT
+    params:
+        code=code("check_made_up_tables"),
+        sizes=config["wrong_cells"]["made_up_rows"],
+    script:
+        "../scripts/check_made_up_tables.py"
+
+
 use rule concatenate as collect_wrong_cells with:
     input:
         parts=expand("<results>/wrong_cells/sets/{table}/{{kind}}.csv", table=CELL_TABLES),
@@ -29,4 +57,4 @@ use rule concatenate as collect_wrong_cells with:
     log:
         "<results>/logs/wrong_cells/collect-{kind}.log",
     wildcard_constraints:
-        kind="runs|reasons",
+        kind="runs|reasons|real",

@@ -106,6 +106,7 @@ properties:
     properties:
       seeds: {$ref: "#/$defs/count"}
       tables: {type: array, items: {type: string, pattern: '^\w[\w.]*/\w[\w.]*$'}, minItems: 1, uniqueItems: true}
+      made_up_rows: {type: array, items: {type: integer, minimum: 100, maximum: 100000}, minItems: 1, uniqueItems: true}
       further_tables: {type: array, items: {type: string, pattern: '^\w[\w.]*/\w[\w.]*$'}, uniqueItems: true}
   ablations:
     type: object

@@ -98,7 +98,7 @@ class FormulaDetector(Detector):
         inputs.check_magnitudes(table, self.schema_)
         values = self.schema_.apply(table)
         self._adopt(model := learner.model(values, rows), schema)
-        self._learn_strict(X, table)
+        self._strict: Rulebook | Unlearnt = Unlearnt(table, self.schema_, is_array=not isinstance(X, pd.DataFrame))
         words = inputs.words(table, values, self.schema_)
         warn(
             "Words among numbers were not learnt from", {n: f"holds {w}" for n, w in words.items()}
@@ -136,7 +136,7 @@ class FormulaDetector(Detector):
         for rows, model in fitted:
             scores[rows], has_word[rows] = self._scores(model, table.iloc[rows])
         self._adopt(fitted[0].model, schema)
-        self._learn_strict(X, table)
+        self._strict = Unlearnt(table, self.schema_, is_array=not isinstance(X, pd.DataFrame))
         self._calibrate(
             calibration.thinned(scores[~blatant], rate), len(table), fewest_held_out(rate) + 1
         )
@@ -146,7 +146,7 @@ class FormulaDetector(Detector):
             found[rows] = reasons(
                 model, self.schema_, table.iloc[rows], flagged[rows], self._threads
             )
-        return flag_table(table.index, flagged, p, scores, self._mended(found, table, flagged))
+        return flag_table(table.index, flagged, p, scores, found)
 
     def calibrate(self, X: ArrayLike) -> Self:
         """Renew the threshold, at the present rate, from normal rows that `fit` never saw."""
@@ -184,7 +184,7 @@ class FormulaDetector(Detector):
         flagged = (scores < self.offset_) | has_word
         found = reasons(self._model, self.schema_, table, flagged, self._threads)
         p = calibration.p_values(self.calibration_, scores)
-        return flag_table(table.index, flagged, p, scores, self._mended(found, table, flagged))
+        return flag_table(table.index, flagged, p, scores, found)
 
     def wrong_cells(self, X: ArrayLike) -> pd.DataFrame:
         """A line for each cell that breaks a strict rule, in new rows or in those that were fitted.
@@ -272,18 +272,6 @@ class FormulaDetector(Detector):
         news = {name: why for name, why in self.left_out_.items() if name not in known}
         warn("Left out of the model", news, depth=2)
         warn("Taken for a gap, being far and frequent", gap_codes(model.columns), depth=2)
-
-    def _learn_strict(self, X: ArrayLike, table: pd.DataFrame) -> None:
-        learn = Rulebook.learn if isinstance(X, pd.DataFrame) else Unlearnt
-        self._strict: Rulebook | Unlearnt = learn(table, self.schema_)
-
-    def _mended(self, found: np.ndarray, table: pd.DataFrame, flagged: np.ndarray) -> np.ndarray:
-        """Where a flagged row breaks a strict rule, that is the better reason."""
-        if (rows := np.flatnonzero(flagged)).size and self.strict_rules_.is_learnt:
-            wrong = self.strict_rules_.wrong_cells(table.iloc[rows])
-            wrong = wrong[~wrong["kind"].isin(["unique", "duplicate"])].drop_duplicates("place")
-            found[rows[wrong["place"]]] = wrong[["column", "value", "expected", "reason"]]
-        return found
 
     def _calibrate(self, scores: np.ndarray, n_rows: int, n_needed: int) -> None:
         ordered, rate = np.sort(scores - ROUNDING), self.false_alarm_rate

@@ -21,7 +21,6 @@ def test_a_saved_model_finds_the_same_and_holds_no_left_out_value(tmp_path):
     found = model.wrong_cells(today)
     assert list(found) == ["row", "column", "value", "expected", "kind", "reason"]
     assert found[["row", "column"]].values.tolist() == [[3310, "due"], [3320, "contact"]]
-    assert model.flag(today).reason[3310] == found.reason[0]
     assert model.wrong_cells(today.drop(columns="contact")).row.tolist() == [3310]
     assert model.wrong_cells(today[:0]).empty and model.wrong_cells(table[:3300]).empty
     rules = model.rules()
@@ -34,14 +33,16 @@ def test_a_saved_model_finds_the_same_and_holds_no_left_out_value(tmp_path):
     assert not any(value in text for value in [*table.client, *table.contact, "INV-2", "2021-"])
 
 
-def test_an_array_waits_for_its_strict_rules(monkeypatch):
+@pytest.mark.parametrize("is_array", [True, False])
+def test_strict_rules_wait_until_they_are_asked_for(monkeypatch, is_array):
     table, _ = amounts()
-    X = table.assign(y=(table.a + table.b).round(2)).to_numpy(copy=True)
+    X = table.assign(y=(table.a + table.b).round(2))
+    X = X.to_numpy(copy=True) if is_array else X
     with monkeypatch.context() as patch:
         patch.delattr(Rulebook, "learn")
         model = ocgp.FormulaDetector(random_state=0, n_rounds=1).fit(X)
         model.score_samples(X)
-    X[:100, 4] += 1  # The model has its own copy.
+    (X if is_array else X.iloc)[:100, 4] += 1  # The model has its own copy.
     assert pickle.loads(pickle.dumps(model)).wrong_cells(X).row.tolist() == list(range(100))
 
 

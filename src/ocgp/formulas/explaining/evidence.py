@@ -115,7 +115,7 @@ class Evidence:
             usual = f"at most {most}" if most else "none"
             return cell.missing(f"one of {n_gaps} gaps in its row; normal rows have {usual}")
         is_new = not cell.column.counts[cell.column.gap]
-        return cell.missing("which it is in no normal row") if is_new else None
+        return cell.missing("but normal rows always have it") if is_new else None
 
     def by_formula(self, row: int, rule: RangeRule, formula: Formula) -> Finding | None:
         """If the formula alone shows it, is short, and gives a value that the column can have."""

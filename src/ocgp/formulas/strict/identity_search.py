@@ -160,7 +160,8 @@ class Search:
         signs = sum(w < 0 for w in line) + 2 * sum(power < 0 for power in powers)
         return (
             len(rule.needs) + bool(rule.by) + 2 * bool(rule.unless)
-            + 0.7 * (self.cells.columns[rule.column].kind == DATE) + 0.1 * (len(powers) + digits + signs)
+            + 0.7 * (self.cells.columns[rule.column].kind == DATE)
+            + 0.1 * (len(powers) + digits + signs)
             + 0.001 * len(rule.weights) + 0.5 * rule.rounding + 0.25 * min(leftward, 2)
         )  # fmt: skip
 

@@ -22,7 +22,7 @@ NO_LIMIT = 1e300
 
 @dataclass
 class Range(Rule):
-    """Of the column; or of its ratio to `per`, or its days after `per`; or where `by` is `group`."""
+    """Of the column; of its ratio to `per`, or its days after `per`; or where `by` is `group`."""
 
     kind = "far"
 
@@ -68,7 +68,7 @@ class Range(Rule):
 
     def claim(self, columns: dict[str, Column]) -> str:
         where = f"where {self.by} is {columns[self.by].show(self.group)}, " if self.by else ""
-        return f"{where}{self.subject(columns)} is not far from the others, which are {self.span(columns)}"
+        return f"{where}{self.subject(columns)} is near the others, which are {self.span(columns)}"
 
     def subject(self, columns: dict[str, Column]) -> str:
         if self.per and columns[self.column].kind == DATE:

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ocgp.formulas.strict.cells import DAY, Cells, Column, text_digests
+from ocgp.formulas.strict.cells import DAY, Cells, Column, evenly, text_digests
 from ocgp.formulas.strict.checking import Check, WrongCell
 from ocgp.formulas.strict.exceptions import Condition
 from ocgp.formulas.strict.identities import Identity
@@ -21,6 +21,7 @@ from ocgp.formulas.strict.unique import Unique
 from ocgp.formulas.strict.words import Readable
 from ocgp.tables.schema import CATEGORY, DATE, KEY, NUMBER, TEXT, Schema
 
+MAX_COLUMNS, ARRAY_CELLS, MIN_ARRAY_ROWS = 300, 1_000_000, 1000
 KINDS = {
     kind.kind: kind for kind in (Identity, Key, Order, Unique, Readable, Spelling, Shape, Range)
 }
@@ -36,7 +37,7 @@ class Rulebook:
     @classmethod
     def learn(cls, table: pd.DataFrame, schema: Schema) -> Self:
         columns = {}
-        for name in schema.names(NUMBER, DATE, CATEGORY, KEY, TEXT):
+        for name in schema.names(NUMBER, DATE, CATEGORY, KEY, TEXT)[:MAX_COLUMNS]:
             kind = schema.columns[name].kind
             columns[name] = Column(
                 name, kind, kind not in (NUMBER, DATE), kind not in (NUMBER, CATEGORY)
@@ -129,10 +130,13 @@ class Rulebook:
 
 
 class Unlearnt:
-    """Most who fit on an array want only its scores, so its strict rules wait until asked for."""
+    """Many who fit want only scores, so the strict rules wait until they are asked for."""
 
-    def __init__(self, table: pd.DataFrame, schema: Schema) -> None:
-        self.given: tuple[pd.DataFrame, Schema] | None = table.copy(), schema
+    def __init__(self, table: pd.DataFrame, schema: Schema, is_array: bool) -> None:
+        # pandas copies a DataFrame only when its owner changes it. An array must be copied now.
+        rows = evenly(np.arange(len(table)), max(ARRAY_CELLS // table.shape[1], MIN_ARRAY_ROWS))
+        table = table.iloc[rows].copy() if is_array else table.copy(deep=False)
+        self.given: tuple[pd.DataFrame, Schema] | None = table, schema
 
     def learnt(self) -> Rulebook:
         if given := self.given:

@@ -9,7 +9,6 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-MAX_CATEGORIES = 60
 FOR_NUMBERS = {"objective": "regression", "num_iterations": 100, "num_leaves": 16}
 FOR_CATEGORIES = {"objective": "multiclass", "num_iterations": 30, "num_leaves": 8}
 FOR_BOTH = {"min_data_in_leaf": 5, "num_threads": 1, "deterministic": True, "verbose": -1}
@@ -32,26 +31,6 @@ class OnIndicators:
 
     def score_samples(self, table: pd.DataFrame) -> np.ndarray:
         return self.detector.score_samples(self.encoder.transform(table))
-
-
-def outlier_tree(table: pd.DataFrame) -> pd.DataFrame:
-    """The `row` and `column` of each finding of OutlierTree, with its defaults, on its own rows.
-
-    It takes dates as numbers, and no text with many values.
-    """
-    from outliertree import OutlierTree  # an optional extra
-
-    columns = {}
-    for name, cells in table.items():
-        if cells.dtype.kind == "M":
-            columns[name] = (cells - cells.min()).dt.total_seconds() / 86_400
-        elif cells.dtype.kind in "iuf" or cells.nunique() <= MAX_CATEGORIES:
-            columns[name] = cells if cells.dtype.kind in "iuf" else cells.astype(object)
-    found = OutlierTree(nthreads=1).fit(
-        pd.DataFrame(columns), outliers_print=None, return_outliers=True
-    )
-    named = [(row, each["column"]) for row, each in found["suspicious_value"].items() if each]
-    return pd.DataFrame(named, columns=["row", "column"])
 
 
 class BoostedTrees:
