@@ -58,7 +58,7 @@ def awkward(kinds, n_rows, rng):
 def check_whole(model, rows, path):
     """Its file, its export and its texts all agree with it."""
     flags, scores = model.flag(rows), model.score_samples(rows)
-    assert np.isfinite(scores).all() and flags[flags["flagged"]].notna().all(axis=None)
+    assert np.isfinite(scores).all() and flags["reason"].notna().equals(flags["flagged"])
     assert not (flags["reason"].str.len() > 200).any()
     model.save(path)
     loaded, written = load(path), path.read_bytes()

@@ -22,6 +22,8 @@ rule find_wrong_cells:
 
 
 rule check_real_table:
+    input:
+        STAMP,
     output:
         "<results>/wrong_cells/sets/{package}/{name}/real.csv",
     log:
@@ -36,6 +38,8 @@ rule check_real_table:
 
 
 rule check_made_up_tables:
+    input:
+        STAMP,
     output:
         "<results>/wrong_cells/tables/made_up.csv",
     log:

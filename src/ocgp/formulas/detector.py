@@ -98,7 +98,9 @@ class FormulaDetector(Detector):
         inputs.check_magnitudes(table, self.schema_)
         values = self.schema_.apply(table)
         self._adopt(model := learner.model(values, rows), schema)
-        self._strict: Rulebook | Unlearnt = Unlearnt(table, self.schema_, is_array=not isinstance(X, pd.DataFrame))
+        self._strict: Rulebook | Unlearnt = Unlearnt(
+            table, self.schema_, is_array=not isinstance(X, pd.DataFrame)
+        )
         words = inputs.words(table, values, self.schema_)
         warn(
             "Words among numbers were not learnt from", {n: f"holds {w}" for n, w in words.items()}

@@ -94,8 +94,8 @@ def usual_unit(text: pd.Series, marks: Marks) -> str:
     units, n_durations = Counter[str](), 0
     for word, count in words.items():
         if found := spelling.number_and_unit(word, marks.decimal, marks.thousands):
-            # Among a few values, 4WD and 2a are names.
-            is_name = len(words) <= FEW and re.search(r"\d[a-zA-Z]", word)
+            # Among a few values, 4WD, 2a and "1. Married" are names.
+            is_name = len(words) <= FEW and re.search(r"\d(\. )?[a-zA-Z]", word)
             units[found[1]] += 0 if is_name else count
         elif spelling.hours(word) is not None:
             # Unlike 22:00, these are no times of day.

@@ -45,7 +45,7 @@ class Shape(TextRule):
 
     @property
     def is_news(self) -> bool:
-        return self.rows > 0 and self.detail != "word"
+        return self.rows > 0 and self.shapes not in ([WORD], ["9…"])
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
         codes, distinct = pd.factorize(cells.written[self.column])

@@ -23,6 +23,10 @@ class Unique(Rule):
 
     whole_rows: bool = False
 
+    @property
+    def is_news(self) -> bool:
+        return not self.whole_rows or self.kept < self.rows
+
     def codes(self, cells: Cells) -> np.ndarray:
         return row_digests(cells) if self.whole_rows else cells[self.column]
 
