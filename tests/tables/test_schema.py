@@ -76,6 +76,11 @@ def test_arrows_short_cuts_read_what_the_parser_reads(cells, marks):
     np.testing.assert_equal(found, np.where(np.isinf(expected), WORD, expected))
 
 
+@given(st.text("aA1.0-\t é", max_size=5))
+def test_plain_text_is_cleaned_like_any_other(text):
+    assert spelling.clean(text) == spelling.clean(f" {text}")
+
+
 COLUMNS = {
     "cents": (AMOUNTS, "number"),
     "rpm": (500 + 50 * ROWS, "number"),

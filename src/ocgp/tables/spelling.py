@@ -25,6 +25,8 @@ SPAN += PART.format("m|mins?|minutes?") + PART.format("s|secs?|seconds?")
 
 def clean(text: str) -> str:
     """Without regard to spaces, letter case or how accents are stored, and with 1.0 as 1."""
+    if text.isascii() and text.isprintable() and " " not in text and text[-2:] != ".0":
+        return text.lower()  # the same, but fast enough for a column of ids
     text = re.sub("[ \t\r\n\xa0]+", " ", unicodedata.normalize("NFC", text)).strip().lower()
     return re.sub(r"^(-?[0-9]+)\.0$", r"\1", text)
 

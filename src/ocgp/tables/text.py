@@ -28,7 +28,7 @@ def key(name: object) -> str:
 def clean_text(column: pd.Series) -> pd.Series:
     """Each cell as it is compared with others. An empty one is a gap."""
     places, distinct = pd.factorize(column.astype("str"))
-    text = pd.array([*(clean(cell) or None for cell in distinct.tolist()), None], "str")
+    text = pd.array([*(clean(cell) or None for cell in distinct.to_numpy(object)), None], "str")
     return pd.Series(text.take(places), column.index, name=column.name)
 
 
