@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -35,7 +36,7 @@ def logged(job: Any) -> Iterator[None]:
     except Exception as error:
         log.error("%s", error, exc_info=not isinstance(error, InputError))
         sys.exit(1)
-    log.info(DONE, job.rule, time.perf_counter() - start, time.process_time())
+    log.info(DONE, job.rule, time.perf_counter() - start, sum(os.times()[:4]))
 
 
 def write_tables(tables: dict[str, Any], paths: Any) -> None:
