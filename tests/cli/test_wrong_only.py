@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 
+from ocgp import load
 from ocgp.tables import files
 from tests.cli.conftest import european, readings
 from tests.conftest import ROOT
@@ -63,6 +64,16 @@ def test_wrong_cells_come_first_and_the_last_line_counts_both(ocgp, model, spoil
     assert "serial is" in out["reason"][31] and "region is" in out["reason"][31]
 
 
+def test_a_cell_that_a_strict_rule_confirms_is_blamed_only_for_its_size(ocgp, model, today):
+    today.loc[50, ["volts", "amps", "watts"]] = 31.0, 2.0, 62.0
+    european(today, "today.csv")
+    ocgp("score", model, "today.csv", "-o", "out.csv", "--rate", "40%")
+    out = pd.read_csv("out.csv").query("kind == 'unusual' and column in ['volts', 'amps', 'watts']")
+    assert out["row"].tolist() == [51]
+    ocgp("score", model, "today.csv", "-o", "out.html")
+    assert "<svg" in Path("out.html").read_text("utf-8")
+
+
 def test_rules_lists_the_strict_ones_first(ocgp, model):
     title, first, *rest = ocgp("rules", model).out.splitlines()
     assert "strict" in title and first.split(maxsplit=1) == ["100%", "watts = volts * amps"]
@@ -73,7 +84,7 @@ def test_rules_lists_the_strict_ones_first(ocgp, model):
 def test_an_older_model_says_that_it_has_no_strict_rules(ocgp, folder):
     old = ROOT / "tests" / folder
     rows = pd.read_csv(old / "scores.csv").astype(object)
-    rows.iloc[4, 0] = "broken"
+    rows.loc[4, [*load(old / "detector.json").columns_]] = "broken"
     rows.to_csv("today.csv", index=False)
     printed = ocgp("score", old / "detector.json", "today.csv", "--wrong-only")
     assert "Run `ocgp fit` again" in printed.err and '"broken"' in printed.out
@@ -81,7 +92,7 @@ def test_an_older_model_says_that_it_has_no_strict_rules(ocgp, folder):
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="It needs chromium on the PATH.")
 def test_the_page_in_a_browser(ocgp, model, spoilt):
-    ocgp("score", model, "today.csv", "-o", "out.html")
+    ocgp("score", model, "today.csv", "-o", "out.html", "--rate", "10%")
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
         page, requests, errors = browser.new_page(offline=True), [], []
@@ -93,7 +104,7 @@ def test_the_page_in_a_browser(ocgp, model, spoilt):
             return list(map(int, page.locator(f"{part} tbody:visible th").all_inner_texts()))
 
         assert page.locator("summary b").first.inner_text() == "watts = volts * amps"
-        assert page.locator("details").count() == 4 and page.locator("svg").count() > 0
+        assert page.locator("details").count() == 4
         assert rows("details:first-of-type") == [8, 100] and len(unusual := rows("#unusual")) > 3
 
         page.fill("#search", "FACTOR of 10")

@@ -20,6 +20,7 @@ from ocgp.cli.ranking import Ranking
 from ocgp.cli.streams import say
 from ocgp.cli.writers import SHEET_ROWS, WRITERS, drafting, write_workbook
 from ocgp.errors import InputError
+from ocgp.formulas.explaining.reasons import UNCLEAR
 from ocgp.formulas.strict.checking import Check
 from ocgp.formulas.strict.rulebook import Rulebook
 from ocgp.tables.cells import Cells, as_series
@@ -66,6 +67,9 @@ class Findings:
         else:
             self.draw(rows.table, flags["flagged"] | is_wrong)
             self.blamed.update(flags["column"][flags["flagged"]].value_counts().to_dict())
+            blamed = flags["column"].dropna()
+            is_right = strict.vouches(rows.table.loc[blamed.index], blamed.to_numpy(object))
+            flags.loc[blamed.index[is_right], lines.ROWS[4:]] = [None, None, None, UNCLEAR]
         is_unusual = flags["flagged"].to_numpy() & ~is_wrong
         self.n_past_threshold += int(flags["flagged"].sum())
         self.broken.update(wrong["rule"].value_counts().to_dict())

@@ -91,7 +91,7 @@ def read_whole(arguments: Namespace, console: Console, lenient: bool) -> Rows:
         notes, left_out = review(table, schema, options, lenient), schema.left_out
         console.note(*(note for name, note in notes.items() if name not in left_out))
         for name in list(left_out)[:SHOWN]:
-            console.note(f"Column {quoted(name)} is left out of the model. It {left_out[name]}.")
+            console.note(f"Column {quoted(name)} is left out of the score. It {left_out[name]}.")
         if rest := list(left_out)[SHOWN:]:
             console.note(f"So are {listing(rest)}.")
         if len(left_out) == len(schema.columns):

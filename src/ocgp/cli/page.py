@@ -60,7 +60,7 @@ def write(
         [n for n in schema.names(NUMBER, CATEGORY) if n in names],
     )
     numbers = [name for name in schema.names(NUMBER) if name in names]
-    cards = [(i, row) for i, row in enumerate(rows[:PICTURES]) if row["flagged"]]
+    cards = [(i, row) for i, row in enumerate(rows) if row["suspect"]][:PICTURES]
     for i, row in cards:
         values: dict[str, Any] = {name: row["text"][names[name]] for name in modelled}
         for name in numbers:

@@ -42,6 +42,18 @@ def test_a_rate_for_each_category_and_no_rule_that_follows():
     assert list(wrong(table)) == [(5, "duty")]
 
 
+def test_the_last_column_is_the_result_and_days_have_a_rate():
+    table, rng = amounts(800)
+    table["start"] = np.datetime64("2023-01-01") + rng.integers(300, size=800)
+    table["end"] = table.start + (days := rng.integers(25, 95, 800)).astype("timedelta64[D]")
+    table["rent"] = (0.47 * days).round(2)
+    table["due"] = (1.05 * (table.a + table.rent)).round(2)
+    assert {rule for rule in rules(table) if " = " in rule} == {
+        "rent = 0.47 * (end - start)",
+        "due = 1.05 * (a + rent)",
+    }
+
+
 def test_a_sum_of_many_among_many_columns():
     table, rng = amounts(600)
     for k in range(40):

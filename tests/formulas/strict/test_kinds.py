@@ -66,10 +66,10 @@ def test_far_values_but_no_long_tail_and_no_code():
 
 
 def test_rare_values_that_are_no_slips():
-    table, _ = amounts(900)
+    table, rng = amounts(900)
     pairs = [("Iran", "Iraq"), ("Grade A", "Grade B"), ("paid", "unpaid"), ("Size 10", "Size 12")]
     for k, (common, rare) in enumerate([*pairs, ("Madrid", "Mdarid")]):
-        table[f"t{k}"] = np.where(table.index == k, rare, np.where(table.n > 5, common, "other"))
+        table[f"t{k}"] = np.where(table.index == k, rare, rng.choice([common, "other"], 900))
     assert list(wrong(table)) == [(4, "t4")]
 
 
@@ -81,6 +81,20 @@ def test_a_second_value_that_recurs_and_equal_rows_by_chance_are_right():
     table["price"] = table["item"].map(ord) * 1.5 + ((table["item"] == "a") & (table.index > 1800))
     table["weight"] = rng.integers(2000, size=2000) / 10
     assert table.duplicated().any() and not wrong(table)
+
+
+def test_numbers_that_chance_would_tie_are_an_id():
+    table, rng = amounts(900)
+    table.insert(0, "ref", ref := rng.permutation(2700)[:900])
+    table.loc[600, "ref"] = ref[5]
+    assert len(found := wrong(table)) == 1 and "should be unique" in found.popitem()[1]
+    assert not wrong(table.assign(ref=rng.integers(40_000, size=900)))
+
+
+def test_numbered_labels_are_no_numbers():
+    table, rng = amounts(900)
+    labels = ["1. Single", "2. Married", "3. Other"]
+    assert not wrong(table.assign(status=rng.choice(labels, 900, p=[0.85, 0.14, 0.01])))
 
 
 def test_later_dates_and_longer_ids_are_right_and_repeats_are_found_across_chunks():

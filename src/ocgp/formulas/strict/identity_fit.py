@@ -37,16 +37,24 @@ def round_numbers(weight: float) -> list[float]:
     return list(dict.fromkeys(found))
 
 
-def fit_weights(values: np.ndarray, target: np.ndarray, bound: np.ndarray) -> np.ndarray:
-    """Those that most rows keep, as round as these rows allow."""
+def robust_fit(
+    values: np.ndarray, target: np.ndarray, bound: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The weights that most rows keep; each row's error; and the error usual for its size."""
     size = np.abs(values) / (np.abs(values).mean(axis=0) + 1e-300)
     scale = size = 1 + size.sum(axis=1) + np.abs(target) / (np.abs(target).mean() + 1e-300)
     for _ in range(ROUNDS):
-        errors = np.abs(target - values @ least_squares(values, target, scale))
+        errors = np.abs(target - values @ (weights := least_squares(values, target, scale)))
         usual = np.maximum(np.median(errors / size) * size, bound)
         scale, before = np.hypot(errors, usual), scale
-        if np.allclose(scale, before, 0.2, 0):
+        if (np.abs(scale - before) <= 0.2 * before).all():
             break
+    return weights, errors, usual
+
+
+def fit_weights(values: np.ndarray, target: np.ndarray, bound: np.ndarray) -> np.ndarray:
+    """As round as these rows allow."""
+    _, errors, usual = robust_fit(values, target, bound)
     # Rounding errors stay within a few times their upper quantiles, if those grow with size or not.
     fits = errors <= 4 * np.maximum(usual, np.quantile(errors, 0.7))
     values, target, usual, bound = values[fits], target[fits], usual[fits], bound[fits]
@@ -70,13 +78,28 @@ def fit_weights(values: np.ndarray, target: np.ndarray, bound: np.ndarray) -> np
     return weights
 
 
-@np.errstate(all="ignore")
+def differs(cells: Cells, name: str, terms: list[Term], group: np.ndarray) -> bool:
+    """Whether the weights of this group of rows fail in the others. It saves a fit for each."""
+    values, target = evaluate(terms, cells), cells[name]
+    given = np.isfinite(values).all(axis=1) & np.isfinite(target)
+    own, others = (evenly(np.flatnonzero(given & rows), FIT_ROWS) for rows in (group, ~group))
+    if not len(own) or not len(others):
+        return False
+    weights = robust_fit(values[own], target[own], finest(cells, name)[own])[0]
+    off = np.abs(target - values @ weights) / finest(cells, name)
+    return bool((off[others] > NEAR * max(np.quantile(off[own], 0.95), 1)).mean() > 0.02)
+
+
+def finest(cells: Cells, name: str) -> np.ndarray:
+    return cells.columns[name].steps(cells[name]) / 2 + 1e-13 * np.abs(cells[name]) + 1e-30
+
+
 def fit_identity(cells: Cells, name: str, terms: list[Term], by: str) -> Identity | None:
     """With the finest rounding that fits, if most rows keep it. `is_strict` asks for more."""
     values, target = evaluate(terms, cells), cells[name]
     given = np.flatnonzero(np.isfinite(values).all(axis=1) & np.isfinite(target))
     group = cells[by][given] if by else np.zeros(len(given))
-    bound = cells.columns[name].steps(target) / 2 + 1e-13 * np.abs(target) + 1e-30
+    bound = finest(cells, name)
     lines, n_left = {}, len(given)
     for value, n_rows in pd.Series(group).value_counts().items():
         rows = evenly(given[group == value], FIT_ROWS)

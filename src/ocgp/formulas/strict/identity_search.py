@@ -7,7 +7,7 @@ import numpy as np
 
 from ocgp.formulas.strict.cells import Cells
 from ocgp.formulas.strict.identities import RESULT, Identity
-from ocgp.formulas.strict.identity_fit import fit_identity, is_strict
+from ocgp.formulas.strict.identity_fit import differs, fit_identity, is_strict
 from ocgp.formulas.strict.rule import MIN_ROWS, Few, counted
 from ocgp.formulas.strict.term_search import Sample, find_terms
 from ocgp.formulas.strict.terms import Term, n_digits
@@ -79,9 +79,26 @@ class Search:
             n_rows = SAMPLE_ROWS + (0 if products else 2 * len(pool))
             pool = [other for other in pool if other not in barred]
             terms = self.terms(name, self.draw(among, n_rows, attempt), pool, products, [])
-            if terms and (found := self.identity(name, terms, by, pool)):
+            if not terms or (by and not differs(self.cells, name, terms, among)):
+                continue
+            for found in filter(
+                None, (self.identity(*f, by, pool) for f in self.forms(name, terms))
+            ):
                 known.append(found)
                 yield found
+
+    def forms(self, name: str, terms: list[Term]) -> Iterator[tuple[str, list[Term]]]:
+        """As it is; and solved for its last number, which was likely computed from the rest."""
+        yield name, terms
+        names = [name, *(n for term in terms for n in term)]
+        numbers = [n for n in names if self.cells.columns[n].kind == NUMBER]
+        last = max(numbers, key=self.place.__getitem__, default=name)
+        if {last: 1} in terms and names.count(last) == 1:
+            yield last, self.ordered([{name: 1} if last in term else term for term in terms])
+
+    def ordered(self, terms: list[Term]) -> list[Term]:
+        terms = [{n: term[n] for n in sorted(term, key=self.place.__getitem__)} for term in terms]
+        return sorted(terms, key=lambda term: [self.place[other] for other in term])
 
     def draw(self, among: np.ndarray, n_rows: int, attempt: int = 0) -> np.ndarray:
         """Rows with few gaps, but for every third attempt."""
@@ -105,11 +122,8 @@ class Search:
         at = np.ix_(rows, places)
         steps = self.steps[at] * self.is_rounded[places]
         own_steps = np.maximum(self.steps[rows, own], self.cells.columns[name].coarse_step)
-        terms = find_terms(
-            Sample(names, self.matrix[at], steps, target, own_steps), products, start
-        )
-        terms = [{n: term[n] for n in sorted(term, key=self.place.__getitem__)} for term in terms]
-        return sorted(terms, key=lambda term: [self.place[other] for other in term])
+        sample = Sample(names, self.matrix[at], steps, target, own_steps)
+        return self.ordered(find_terms(sample, products, start))
 
     def identity(self, name: str, terms: list[Term], by: str, pool: list[str]) -> Identity | None:
         dates = [n for term in terms for n in term if self.cells.columns[n].kind == DATE]
@@ -126,6 +140,7 @@ class Search:
 
     def completed(self, rule: Identity, pool: list[str]) -> Identity:
         """With any term that is 0 in most rows, such as a rare discount. The breaks show it."""
+        pool = [n for n in dict.fromkeys([*pool, *rule.inputs]) if n != rule.column]
         for products in (False, True, True):
             applies, breaks = replace(rule, rounding=RESULT).test(self.cells)
             if rule.by or breaks.sum() < (4 if products else 1):

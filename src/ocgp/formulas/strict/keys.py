@@ -109,7 +109,7 @@ def learn_key(cells: Cells, key: str, name: str, few: Few) -> Key | None:
     # A key with few values, or a number, can go with another column for softer reasons.
     is_soft = len(usual) < FEW_GROUPS or cells.columns[key].kind in (NUMBER, DATE)
     meant = (others["n"] > 1) & (others["n"] >= (VARIANT + few.dirt) * others["size"])
-    if n_breaks > few.of(n_tests, 0.005 if is_soft else 0.02):
+    if n_breaks > (Few().of(n_tests, 0.005) if is_soft else few.of(n_tests, 0.02)):
         return None
     if others["n"][meant].sum() > max(n_breaks / 3, 2):
         return None

@@ -88,6 +88,17 @@ class Rulebook:
         found.insert(2, "value", pd.Series(values, dtype=object))
         return found.assign(row=index[places].to_flat_index(), place=places)
 
+    @np.errstate(all="ignore")
+    def vouches(self, table: pd.DataFrame, blamed: np.ndarray) -> np.ndarray:
+        """For a column of each row: whether its cell is ordinary, and an exact rule confirms it."""
+        cells, found = self.cells(table), np.zeros(len(table), bool)
+        for rule in self.rules:
+            if rule.vouches and set(rule.needs) <= set(cells.values):
+                holds = np.not_equal(*rule.test(cells))
+                for name in rule.names:
+                    found |= holds & (blamed == name) & self.columns[name].is_usual(cells[name])
+        return found
+
     def explains(self, column: str, involved: set[str]) -> bool:
         """Whether a looser rule about the column, on these columns, only echoes the strict ones."""
         exact = [rule for rule in self.rules if rule.vouches]

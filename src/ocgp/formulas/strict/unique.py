@@ -9,7 +9,7 @@ import pandas as pd
 
 from ocgp.formulas.strict.cells import Cells, Column, evenly
 from ocgp.formulas.strict.rule import MIN_ROWS, Few, Rule, counted
-from ocgp.tables.schema import KEY
+from ocgp.tables.schema import KEY, NUMBER
 
 BY_CHANCE, MIN_PAIRS, SAMPLE_ROWS = 0.02, 20, 20_000  # Chance may give so many equal rows.
 MANY_ROWS = 1000
@@ -91,10 +91,19 @@ def equal_by_chance(cells: Cells, names: list[str]) -> float:
     return expected
 
 
+def avoids_ties(cells: Cells, name: str) -> bool:
+    """Whether whole numbers are an id all the same: chance ties them half as often as it puts
+    them 1 apart."""
+    column, steps = cells.columns[name], np.diff(np.sort(cells[name]))
+    is_whole = column.kind == NUMBER and column.step == 1
+    return is_whole and bool((steps == 1).sum() > MIN_PAIRS * (2 + (steps == 0).sum()))
+
+
 def learn_unique(cells: Cells, few: Few, derived: set[str]) -> Iterator[Unique]:
     """A later key may be a customer who came twice, so it must count up or never repeat."""
     has_id = False
-    for k, name in enumerate(cells.named(KEY)):
+    first = [name for name in list(cells.values)[:1] if name not in derived]
+    for k, name in enumerate([n for n in first if avoids_ties(cells, n)] + cells.named(KEY)):
         rule = counted(Unique(name), cells)
         if rule.rows < MIN_ROWS or rule.rows - rule.kept > few.of(rule.rows, 0.02):
             continue
