@@ -14,16 +14,17 @@ readings: # Each gives the choices in which it departs from `default`. See docs/
     scaling: symmetric
     gaps: zero
     centre: centroid
-    margin: 1.0
+    partitions: ordered
     operands: registers
-    division: zero
+    registers: inputs
     selection: summed
-    ties: kept
     size: effective
     knee: corner
     flat: nothing
+    clones: each
     crowding: raw
-    max_fpr: 1.0
+    max_fpr: 0.5
+    duplicates: band
     svm_scaling: gp
 
 split_seed: 0
