@@ -54,6 +54,22 @@ def test_the_last_column_is_the_result_and_days_have_a_rate():
     }
 
 
+def test_a_plain_sum_is_preferred_to_a_weight():
+    table, _ = amounts(800)
+    table["fuel"] = (0.125 * table.a).round(2)
+    table["due"] = (table.a + table.fuel + table.b).round(2)
+    assert {r for r in rules(table) if " = " in r} == {"fuel = 0.125 * a", "due = a + b + fuel"}
+
+
+def test_breaks_past_a_void_make_no_exception():
+    table, _ = amounts(2000)
+    table["total"] = (table.a + table.b).round(2)
+    least = table.total.nsmallest(2).index
+    table.loc[least, "total"] -= 1
+    table.loc[:7, "total"] = np.arange(8.0)
+    assert {row for row, _ in wrong(table)} == {*range(8), *least}
+
+
 def test_a_sum_of_many_among_many_columns():
     table, rng = amounts(600)
     for k in range(40):

@@ -79,7 +79,10 @@ def conditions(
         if is_own and relation != "is":
             # A slip moves its own cell to the end of the column, but then past a void.
             jumps = np.abs(np.diff(distinct)) > 0.05 * np.abs(distinct[1:] + distinct[:-1])
-            enough &= ~(np.append(jumps, True) if "most" in relation else np.append(True, jumps))
+            way = slice(None, None, 1 if "most" in relation else -1)
+            is_void = np.append(jumps[way], True)
+            beyond = np.maximum.accumulate(k[way] * is_void)
+            enough &= (k[way] - beyond >= MIN_OWN_BREAKS)[way]
         if enough.any():
             share = np.clip(k / n, 1e-9, 1 - 1e-9)
             evidence = k * np.log(share / rate) + (n - k) * np.log((1 - share) / (1.000001 - rate))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 
@@ -44,7 +45,23 @@ class Search:
         # A rate for each country is also one for each city, so the fewest groups go first.
         for by in sorted(categories, key=lambda name: (self.counts(name)[1] > 2).sum()):
             self.keep([r for name in targets for r in self.of(name, True, GROUP_TRIES, by)])
+        self.keep(list(self.restated()))
         return [counted(replace(rule, unless=[]), self.table, rule.names) for rule in self.kept]
+
+    def restated(self) -> Iterator[Identity]:
+        """With a column that another rule gives from the same terms, beside or instead of them."""
+        for rule, other in permutations(self.kept, 2):
+            shared = [term for term in other.terms if term]
+            is_new = other.column not in rule.names and len(rule.terms) + bool(rule.by) > 1
+            if is_new and all(term in rule.terms for term in shared):
+                # The terms are nearly alike, so one wrong cell would decide their weights.
+                breaks = rule.test(self.cells)[1] | other.test(self.cells)[1]
+                cells = self.cells.without(rule.column, breaks)
+                for rest in (rule.terms, [term for term in rule.terms if term not in shared]):
+                    terms = self.ordered([*rest, {other.column: 1}])
+                    found = fit_identity(cells, rule.column, terms, rule.by)
+                    if found and is_strict(found, self.cells, self.few):
+                        yield found
 
     def categories(self) -> list[str]:
         """The columns that might each have a rate for each of their values: text first."""
@@ -167,7 +184,7 @@ class Search:
                 self.kept.append(best)
 
     def length(self, rule: Identity) -> float:
-        """Columns cost most. Then come odd weights, divisions, minus signs and looser rounding."""
+        """Columns and weights cost most. Then come digits, divisions, signs and looser rounding."""
         powers = [power for term in rule.terms for power in term.values()]
         line = [w for w in rule.weights[0] if w]
         digits = sum(min(n_digits(w), n_digits(1 / w) + 0.5) for w in line if abs(w) != 1)
@@ -175,6 +192,7 @@ class Search:
         signs = sum(w < 0 for w in line) + 2 * sum(power < 0 for power in powers)
         return (
             len(rule.needs) + bool(rule.by) + 2 * bool(rule.unless)
+            + 0.9 * len({abs(w) for w in line} - {1}) * (not rule.by)
             + 0.7 * (self.cells.columns[rule.column].kind == DATE)
             + 0.1 * (len(powers) + digits + signs)
             + 0.001 * len(rule.weights) + 0.5 * rule.rounding + 0.25 * min(leftward, 2)

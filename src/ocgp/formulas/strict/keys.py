@@ -67,7 +67,8 @@ class Key(Rule):
         expected = table.show(name, repair) if np.isfinite(repair) else ""
         if name == self.column:
             expected = expected or f"another {name}"
-            return expected, f"{self.key} gives {name}, and {key} has {expected}"
+            given = f"where {self.key} is {key} it is {expected}"
+            return expected, f"{self.key} gives {name}, and {given}"
         if not expected and not table.columns[name].is_private:
             own = stored(table.take(np.array([row]), self.names), self.column)[0]
             if 0 < len(keys := self.inverse.get(own, [])) <= SHOWN:

@@ -12,7 +12,8 @@ from ocgp.formulas.strict.rule import MIN_ROWS, Few, TextRule, counted, joined
 from ocgp.tables.schema import CATEGORY, KEY, TEXT
 
 MAX_SHAPES, COMMON, MIN_CODES, LONGEST_CODE = 3, 0.05, 10, 40
-ADDRESS, WORD = "an e-mail address", "a word"
+ADDRESS, WORD, NAMED = "an e-mail address", "a word", ("address", "word")
+LEGEND = {"A": "A for a capital", "a": "a for a small letter", "9": "9 for a digit"}
 
 
 def pattern(text: pd.Series) -> pd.Series:
@@ -67,19 +68,20 @@ class Shape(TextRule):
         return pattern(pd.Series([found[1]]))[0] + "9" * digits in self.shapes
 
     def expected(self) -> str:
-        is_named = self.detail in ("address", "word")
-        return self.shapes[0] if is_named else f"of the form {joined(self.shapes)}"
+        return self.shapes[0] if self.detail in NAMED else f"of the form {joined(self.shapes)}"
 
     def claim(self, columns: dict[str, Column]) -> str:
         return f"{self.column} is {self.expected()}"
 
     def objection(self, table: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
-        return self.expected(), f"should be {self.expected()}"
+        marks = [words for mark, words in LEGEND.items() if mark in "".join(self.shapes)]
+        legend = f", with {joined(marks, 'and')}" if marks and self.detail not in NAMED else ""
+        return self.expected(), f"should be {self.expected()}{legend}"
 
 
 def suits(detail: str, shapes: list[str], text: pd.Series) -> bool:
     """Whether these distinct values, which have the shapes, are meant to."""
-    if detail in ("address", "word"):
+    if detail in NAMED:
         has_digits = detail == "word" and text.str.contains(r"\d").mean() > 0.02
         return "" not in shapes and not has_digits
     is_code = all("9" in s or s.isupper() for s in shapes) and max(map(len, shapes)) <= LONGEST_CODE

@@ -86,7 +86,9 @@ def equal_by_chance(cells: Cells, names: list[str]) -> float:
     groups, expected = np.zeros(len(rows), int), len(cells) ** 2 / 2
     for own in codes:
         finer = pd.factorize(groups * (own.max() + 1) + own)[0]
-        expected *= (n_pairs(finer) + 1) / (n_pairs(groups) + 1)
+        # The equal rows are gone, so the last columns would seem to tell every pair apart.
+        alone = 2 * n_pairs(own) / len(rows) ** 2
+        expected *= max((n_pairs(finer) + 1) / (n_pairs(groups) + 1), alone)
         groups = finer if n_pairs(finer) >= MIN_PAIRS else groups
     return expected
 
