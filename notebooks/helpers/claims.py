@@ -20,11 +20,11 @@ FAMILIES = {
     "gp_loses": "The best GP loses to the one-class SVM",
     "median_gp": "The median GP beats both SVMs",
     "gp_dr_at_fpr_0": "GP's detections with no false positives",
-    "ocsvm_dr_at_fpr_0": "The same for the one-class SVM",
+    "ocsvm_dr_at_fpr_0": "One-class SVM's, with no false positives",
     "zero_fpr_svms": "No SVM detects without false positives",
     "dominates_ocsvm": "GP dominates the one-class SVM's points",
     "dominates_nusvm": "GP dominates the binary SVM's points",
-    "degenerate": "With fewer outliers, runs often fail",
+    "degenerate": "With 10,000 outliers, runs reject all",
     "participation": "More programs vote on harder data",
 }
 GROUPS = {

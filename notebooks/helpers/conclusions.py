@@ -76,6 +76,17 @@ def loses_however_picked(study: Study) -> bool:
     return (study.equal[["gp_one_run", "gp_trained"]].max(axis=1) < study.equal["ocsvm"]).all()
 
 
+def liver_can_go_either_way(study: Study) -> bool:
+    """With equal looks, clearly most readings lose on each data set but that one."""
+    found, liver = study.multiverse, study.results.paper.loc["liver"]
+    ours = study.quartiles["accuracy_best"].xs(("liver", 0.5), level=(1, 2)).max()
+    if found is None or not max(ours, liver["best_ocsvm"]) < liver["accuracy_median"]:
+        return False
+    shares = found.conclusions.loc["loses_equal_looks"]
+    doubtful = shares.query("share_low <= 0.5")
+    return list(doubtful.index) == ["liver"] and doubtful["share_high"].item() >= 0.5
+
+
 def accepts_most(study: Study) -> bool:
     """With no looks, the first reading accepts most of the other class on every data set."""
     return (study.accepted > 0.5).all()
@@ -152,6 +163,7 @@ CONDITIONS = [
     numbers_replicate_less,
     loses_equal_looks,
     loses_however_picked,
+    liver_can_go_either_way,
     accepts_most,
     accepts_both_alike,
     liver_defeats_all,

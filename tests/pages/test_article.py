@@ -25,7 +25,12 @@ def folder(tmp_path):
     shutil.copytree(ROOT / "docs/report/tables", tmp_path / "tables")
     shutil.copytree(tmp_path / "tables/closest", tmp_path / "readings/closest/tables")
     shutil.copytree(ROOT / "docs/multiverse/tables", tmp_path / "multiverse/tables")
-    shutil.copy(ROOT / "config/config.yaml", tmp_path)
+    pd.read_csv(tmp_path / "tables/program_axis.csv.gz").to_csv(
+        tmp_path / "tables/program_axis.csv"
+    )
+    for folder in (tmp_path, tmp_path / "multiverse"):
+        shutil.copy(ROOT / "config/config.yaml", folder)
+        (folder / "commit.txt").write_text("the same")
     return tmp_path
 
 
@@ -59,6 +64,7 @@ CONTRADICTIONS = {
     "numbers_replicate_less": ("claims", "group == 'result'", "verdict", "replicated"),
     "loses_equal_looks": ("all_points", "method == 'gp' and dataset == 'liver'", "accuracy", 0.9),
     "loses_however_picked": ("all_runs", "dataset == 'heart'", "accuracy_trained", 0.9),
+    "liver_can_go_either_way": ("../multiverse/tables/conclusions", "share > 0", "share_low", 0.6),
     "accepts_most": ("fair", "dataset == 'heart'", "fpr", 0.4),
     "accepts_both_alike": ("fair", "method == 'gp_companion'", "fpr", 0.1),
     "liver_defeats_all": ("fair", "method == 'iforest'", "auroc", 0.7),

@@ -4,8 +4,11 @@ import pandas as pd
 import pytest
 import yaml
 
+from ocgp.study.names import PAPER_SETS
 from ocgp.study.replication.readings import CHOICES, DEFAULT
 from tests.conftest import ROOT
+
+KEY = ["dataset", "split"]
 
 
 def table(name):
@@ -13,40 +16,38 @@ def table(name):
 
 
 def verdicts():
-    default, closest = (table(f"report/tables/{f}claims").set_index("id") for f in ("", "closest/"))
-    claims = default.assign(closest=closest["verdict"]).query("group in ['headline', 'result']")
-    for name, own in [("abstract and conclusion", "headline"), ("other results", "result")]:
-        own = claims[claims["group"] == own]
-        cells = [
-            " / ".join(
-                str((own[column] == v).sum()) for v in ("replicated", "partly", "not replicated")
-            )
-            for column in ("verdict", "closest")
-        ]
-        yield f"{name} | {len(own)} | {' | '.join(cells)} |"
-    failed = (claims[["verdict", "closest"]] == "not replicated").all(axis=1)
-    yield f"{failed.sum()} fail under both"
+    claims = table("report/tables/claims")
+    for name, group in [("headline claims", "headline"), ("other results", "result")]:
+        own = claims[claims["group"] == group]["verdict"]
+        yield f"{(own == 'replicated').sum()} of its {len(own)} {name}"
+
+
+def looks():
+    most = table("report/tables/equal_looks").pivot_table("looks", KEY, "method", "max")
+    gp = most["gp"].groupby("dataset").mean().round(-2)
+    yield f"The GP gets {gp.min():,.0f} to {gp.max():,.0f} looks"
+    yield f"the one-class SVM {most['ocsvm'].max():.0f}."
 
 
 def multiverse():
-    shares = table("multiverse/tables/robustness").query("family not in ['table1', 'table3']")
-    yield f"under {len(table('multiverse/tables/replicas')) // 3} readings"
-    undecided = shares["share"].between(0.1, 0.9, "neither")
-    yield f"{undecided.sum()} of the {len(shares)} claims can go either way"
-    ours = table("multiverse/tables/conclusions").query("dataset == 'all'").set_index("id")["share"]
-    yield f"trails Isolation Forest in {ours['trails_iforest']:.0%} of the readings"
-    yield f"does about as well in {ours['no_evolution']:.0%} of the readings"
+    yield f"{len(table('multiverse/tables/replicas')) // 3:,} further readings"
+    ours = table("multiverse/tables/conclusions").set_index(["id", "dataset"])["share"]
+    yield f"the GP loses in {ours['loses_equal_looks', 'all']:.0%} of those"
+    yield f"on Liver alone, in {ours['loses_equal_looks', 'liver']:.0%}"
 
 
 def evidence():
-    auroc = table("report/tables/fair").groupby("method")["auroc"].mean()
-    yield f"mean AUROC is {auroc['gp']:.2f} under `default`"
-    yield f"and {auroc['gp_companion']:.2f} under `closest`"
-    yield f"Isolation Forest has {auroc['iforest']:.2f}"
-    yield f"it has {auroc['formula']:.2f}"
+    fair = table("report/tables/fair")
+    papers = fair[fair["dataset"].isin(PAPER_SETS)]
+    accepted = papers.query("method == 'gp'").groupby("dataset")["fpr"].mean()
+    yield f"the GP accepts {accepted.min():.0%} to {accepted.max():.0%} of"
+    auroc = papers.groupby("method")["auroc"].mean()
+    yield f"paper's data it has {auroc['gp']:.2f}"
+    yield f"from the mean has {auroc['no_programs']:.2f}"
+    yield f"it has {auroc['formula']:.2f}, behind"
     planted = table("report/tables/learning").query("dataset == 'planted'")
     curve = planted.groupby("blocks")["auroc"].mean()
-    yield f"from {curve.iloc[0]:.2f} to {curve.iloc[-1]:.2f}"
+    yield f"of {curve.iloc[0]:.2f} to {curve.iloc[-1]:.2f}"
 
 
 def detector():
@@ -62,7 +63,7 @@ def detector():
     yield f"right cell in {mean['blame']['formula']:.0%} of"
 
 
-@pytest.mark.parametrize("figures", [verdicts, multiverse, evidence, detector])
+@pytest.mark.parametrize("figures", [verdicts, looks, multiverse, evidence, detector])
 def test_the_readme_gives_the_published_figures(figures):
     readme = " ".join((ROOT / "README.md").read_text("utf-8").replace("**", "").split())
     assert [phrase for phrase in figures() if phrase not in readme] == []
