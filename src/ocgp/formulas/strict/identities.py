@@ -129,7 +129,7 @@ class Identity(Rule):
     def objection(self, table: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
         expected = table.show(name, repair)
         group = repair if name == self.by else table[self.by][row] if self.by else None
-        formula = self.formulas[(self.groups or [None]).index(group)]  # type: ignore[arg-type]
+        formula = self.formulas[0 if group is None else (self.groups or []).index(group)]
         if name == self.by:
             return expected, f"the row has {formula}, as where it is {expected}"
         where = f"where {self.by} is {table.show(self.by, group)}, " if group is not None else ""

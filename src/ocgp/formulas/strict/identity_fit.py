@@ -114,7 +114,7 @@ def fit_identity(cells: Cells, name: str, terms: list[Term], by: str) -> Identit
     weights = np.array(list(lines.values()))
     if not len(lines) or not np.isfinite(weights).all():
         return None
-    is_used = weights.any(axis=0)
+    is_used = np.asarray(weights.any(axis=0))
     terms, weights = (
         [t for t, used in zip(terms, is_used, strict=True) if used],
         weights[:, is_used],

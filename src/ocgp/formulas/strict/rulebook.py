@@ -125,7 +125,7 @@ class Rulebook:
         if state is None:  # An older model knows only that a word is no number.
             columns = {name: Column(name, NUMBER, False, False) for name in schema.names(NUMBER)}
             return cls(schema, columns, list(map(Readable, columns)), is_learnt=False)
-        columns, rules = {each["name"]: Column(**each) for each in state["columns"]}, []
+        columns, rules = {each["name"]: Column(**each) for each in state["columns"]}, list[Rule]()
         for each in state["rules"]:
             fields = each | {"unless": [Condition(**c) for c in each["unless"]]}
             rules.append(KINDS[fields.pop("kind")](**fields))

@@ -38,7 +38,7 @@ def outlier_tree(table: pd.DataFrame) -> pd.DataFrame:
 def methods() -> dict[str, Callable[[pd.DataFrame], pd.DataFrame]]:
     """OutlierTree has to be compiled, so the page can do without it."""
     peers = {"outliertree": outlier_tree} if find_spec("outliertree") else {}
-    return {"strict": strict_rules} | peers
+    return {"strict": strict_rules, **peers}
 
 
 def on_made_up_tables(sizes: Iterable[int]) -> pd.DataFrame:
