@@ -19,7 +19,12 @@ from ocgp.study.names import PAPER_SETS
 DEFAULTS = Path(__file__).parents[2] / "config/config.yaml"
 # The paper's own settings. They stand here because a user may well edit that file.
 SEEDS, NUS = 50, [step / 10 for step in range(1, 10)]
-TABLE_2 = {"population_size": 125, "max_pages": 32, "page_size": 8, "n_registers": 8}
+TABLE_2: dict[str, float] = {
+    "population_size": 125,
+    "max_pages": 32,
+    "page_size": 8,
+    "n_registers": 8,
+}
 TABLE_2 |= {"p_crossover": 0.9, "p_mutation": 0.5, "p_swap": 0.9, "archive_size": 10}
 TABLE_2 |= {"outlier_partition_size": 500, "n_blocks": 2000, "max_subsets": 5}
 TABLE_2 |= {"n_tournaments": 6, "subset_size": 100}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from string import ascii_lowercase, ascii_uppercase
 
 import numpy as np
 import pandas as pd
@@ -14,13 +15,14 @@ from ocgp.tables.schema import CATEGORY, KEY, TEXT
 MAX_SHAPES, COMMON, MIN_CODES, LONGEST_CODE = 3, 0.05, 10, 40
 ADDRESS, WORD, NAMED = "an e-mail address", "a word", ("address", "word")
 LEGEND = {"A": "A for a capital", "a": "a for a small letter", "9": "9 for a digit"}
+MARKS = str.maketrans(
+    ascii_uppercase + ascii_lowercase + "0123456789", "A" * 26 + "a" * 26 + "9" * 10
+)
 
 
 def pattern(text: pd.Series) -> pd.Series:
     """`AB-123` has the pattern `AA-999`."""
-    for letters, mark in (("[A-Z]", "A"), ("[a-z]", "a"), ("[0-9]", "9")):
-        text = text.str.replace(letters, mark, regex=True)
-    return text
+    return text.str.translate(MARKS)
 
 
 def matches(expression: str, name: str) -> Callable[[pd.Series], pd.Series]:

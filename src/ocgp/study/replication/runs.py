@@ -54,7 +54,8 @@ class Experiment:
     def train(self, seed: int) -> Trained:
         """Steps 2 to 4 of Figure 1."""
         split, start = self.scaled.split, time.perf_counter()
-        targets, parameters = split.targets, self.reading.parameters(self.gp) | {"max_fpr": 1}
+        targets = split.targets
+        parameters: dict[str, Any] = self.reading.parameters(self.gp) | {"max_fpr": 1}
         if "ordered_partitions" in parameters["reading"]:  # A split holds them shuffled.
             targets = targets[split.file_order[: len(targets)].argsort()]
         with warnings.catch_warnings():
