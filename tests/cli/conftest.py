@@ -27,6 +27,7 @@ def european(table, path):
 @pytest.fixture
 def ocgp(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "10000")  # No line wraps, whatever runs the tests.
 
     def run(*args, status=0):
         with pytest.raises(SystemExit) as exit:

@@ -58,7 +58,8 @@ def test_each_switch_changes_the_engine_as_it_does_the_twin(switch):
     switched = settings._replace(reading=Reading(**{switch: True}))
     archive = assert_same_archive(X, switched, 30, outliers)
     unchanged = archive == evolve(np.random.default_rng(0), X, outliers, settings, 30)
-    assert unchanged == (switch == "written_duplicates")  # It acts after evolution.
+    after_evolution = ("written_duplicates", "band_duplicates", "flat_is_removed")
+    assert unchanged == (switch in after_evolution)
 
 
 @pytest.mark.parametrize("seed", range(6))

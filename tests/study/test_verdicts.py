@@ -65,7 +65,8 @@ def test_the_rule_for_statements():
 
 
 def test_capped_splits_that_hardly_overlap_get_narrower_intervals():
-    runs = pd.DataFrame({"dataset": "t", "method": "m", "split": range(21), "auroc": np.arange(21)})
+    runs = pd.DataFrame({"dataset": "t", "method": "m", "split": range(21)})
+    runs["auroc"] = 0.4 + runs["split"] / 100
     widths = [
         stats.estimates(runs.assign(overlap=overlap), "method", "auroc").eval("high - low")[0]
         for overlap in (1 / 3, 1 / 63, 0)

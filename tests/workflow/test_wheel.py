@@ -44,6 +44,9 @@ def ocgp(tmp_path_factory):
     ]
     subprocess.run([*pip, *folder.glob("*.whl")], check=True)
     (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    for kernel in (ROOT / "src").rglob("*.nbc"):  # Compiling them again would take a minute.
+        (copy := packages / kernel.relative_to(ROOT / "src")).parent.mkdir(exist_ok=True)
+        copy.write_bytes(kernel.read_bytes())
 
     def run(*args, cwd=folder, **more):
         env = os.environ | {"PATH": os.defpath, "JUPYTER_PATH": f"{sys.prefix}/share/jupyter"}

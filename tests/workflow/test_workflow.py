@@ -25,7 +25,7 @@ SETTINGS += ["fair={baselines: {mine: {estimator: my_detector.Mine}}}"]
 MINE = "from sklearn.svm import OneClassSVM as Mine\n"
 FITS = {"train_gp", "train_further_gp"}
 READER_AND_EXPORT = [
-    f"src/ocgp/{name}.py" for name in ("tables/columns", "study/data/labelled", "gp/export")
+    f"src/ocgp/{name}.py" for name in ("tables/layout", "study/data/labelled", "gp/export")
 ]
 POINTS = "results/quick/liver/operating_points.csv"
 

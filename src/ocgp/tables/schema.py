@@ -10,7 +10,7 @@ import pandas as pd
 from ocgp.errors import InputError
 from ocgp.tables import dates
 from ocgp.tables.cells import written
-from ocgp.tables.kinds import CATEGORY, DATE, EMPTY, KEY, KINDS, NUMBER, TEXT, ColumnType
+from ocgp.tables.kinds import CATEGORY, DATE, EMPTY, KEY, KINDS, NUMBER, NUMBERS, TEXT, ColumnType
 from ocgp.tables.kinds import column_type as decide
 from ocgp.tables.numbers import PLAIN, Marks, read_numbers
 from ocgp.tables.options import Options
@@ -118,15 +118,18 @@ class Schema:
         return [*usual, *self.marks.gaps] if self.marks else []
 
     def state(self) -> dict[str, Any]:
+        """For each column, how it differs from plain numbers."""
         columns = {
-            name: {field: value for field, value in column._asdict().items() if value}
+            name: {
+                field: v for field, v in column._asdict().items() if v != getattr(NUMBERS, field)
+            }
             for name, column in self.columns.items()
         }
         return {"columns": columns, "marks": self.marks and self.marks._asdict()}
 
     @classmethod
     def restore(cls, state: dict[str, Any]) -> Self:
-        columns = {name: ColumnType(**fields) for name, fields in state["columns"].items()}
+        columns = {name: NUMBERS._replace(**fields) for name, fields in state["columns"].items()}
         marks = None if state["marks"] is None else Marks(**state["marks"])
         texts = [text for c in columns.values() for text in (c.why, c.unit, c.format, *c.literal)]
         if marks:

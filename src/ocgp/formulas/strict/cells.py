@@ -45,8 +45,8 @@ class Column:
 
     name: str
     kind: str
-    is_text: bool  # Its cells are digests.
-    is_private: bool  # It is left out of the score, so none of its values may be saved.
+    is_text: bool = False  # Its cells are digests.
+    is_private: bool = False  # It is left out of the score, so none of its values may be saved.
     step: float = 1.0  # the last decimal place that is written
     coarse_step: float = 1.0  # such as 0.05 or 100, if all figures are multiples of that
     digits: int = 15  # the most significant digits that a figure has

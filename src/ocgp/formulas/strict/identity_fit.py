@@ -65,7 +65,7 @@ def fit_weights(values: np.ndarray, target: np.ndarray, bound: np.ndarray) -> np
         return float(np.square(excess / usual).sum())
 
     allowed = 1.3 * misfit(weights) + 0.01
-    for k in np.argsort(-np.abs(values * weights).sum(axis=0)):
+    for k in np.argsort(-np.abs(values * weights).sum(axis=0), kind="stable"):
         is_free[k] = False
         for number in round_numbers(float(weights[k])):
             trial = np.where(is_free, 0, weights)

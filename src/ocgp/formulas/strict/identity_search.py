@@ -83,7 +83,7 @@ class Search:
         barred, rows = {name, by}, np.isfinite(self.cells[name])
         known = [rule for rule in self.kept if name in rule.names]
         values, counts = self.counts(by or name)
-        largest = values[np.argsort(-counts)][: (counts >= MIN_SAMPLE_ROWS).sum()]
+        largest = values[np.argsort(-counts, kind="stable")][: (counts >= MIN_SAMPLE_ROWS).sum()]
         for attempt in range(n_tries):
             for rule in known:
                 if not barred & {rule.column, *rule.inputs} - {name}:
@@ -227,7 +227,7 @@ class Search:
         return bool(np.median(rests) < INDEPENDENT)
 
     def is_fixed_by(self, name: str, by: str) -> bool:
-        order = np.argsort(self.cells[by])
+        order = np.argsort(self.cells[by], kind="stable")
         is_pair = np.diff(self.cells[by][order]) == 0
         return bool((np.abs(np.diff(self.cells[name][order])[is_pair]) > 0).mean() < 0.05)
 

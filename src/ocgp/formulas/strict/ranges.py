@@ -1,7 +1,7 @@
 """A number or a date that lies absurdly far from all others."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -29,7 +29,7 @@ class Range(Rule):
     limits: list[float]
     usual: list[float]  # the ends of all but the far ones
     middle: list[float]  # the ends of the middle 90%, where a repair must land
-    codes: list[float]  # far, but too frequent to be mistakes
+    codes: list[float] = field(default_factory=list)  # far, but too frequent to be mistakes
     per: str = ""
     by: str = ""
     group: float = 0.0
@@ -127,7 +127,8 @@ def limit(ordered: np.ndarray, n_few: int, is_date: bool, may_slip: bool) -> flo
                 middle, reach = sign * np.log(np.abs(side[[len(side) // 2, -len(side) // 40]]))
                 end = middle + max(np.log(5), REACH * (reach - middle))
                 voids.append(max(np.log(SLIP_FACTOR), end - top[-1]))
-            found += [last * np.exp(sign * min(void, 99)) for void in voids]
+            # Rounded, since the last bit of a logarithm depends on the processor.
+            found += [last * float(f"{np.exp(sign * min(void, 99)):.9g}") for void in voids]
         if sign > 0 and len(side) < n / 2:  # Mostly 0, so the range says little.
             found = found[1:] if last > first else found
         return float(min(found, default=NO_LIMIT))

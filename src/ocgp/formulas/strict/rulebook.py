@@ -1,6 +1,6 @@
 """The strict rules of a table: learnt through its schema, listed, applied and saved."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import Any, Self
 
 import numpy as np
@@ -116,19 +116,19 @@ class Rulebook:
 
     def state(self) -> dict[str, Any]:
         return {
-            "columns": [asdict(column) for column in self.columns.values()],
-            "rules": [{"kind": rule.kind} | asdict(rule) for rule in self.rules],
+            "columns": [without_defaults(column) for column in self.columns.values()],
+            "rules": [{"kind": rule.kind} | without_defaults(rule) for rule in self.rules],
         }
 
     @classmethod
     def restore(cls, state: dict[str, Any] | None, schema: Schema) -> Self:
         if state is None:  # An older model knows only that a word is no number.
-            columns = {name: Column(name, NUMBER, False, False) for name in schema.names(NUMBER)}
+            columns = {name: Column(name, NUMBER) for name in schema.names(NUMBER)}
             return cls(schema, columns, list(map(Readable, columns)), is_learnt=False)
         columns, rules = {each["name"]: Column(**each) for each in state["columns"]}, list[Rule]()
         for each in state["rules"]:
-            fields = each | {"unless": [Condition(**c) for c in each["unless"]]}
-            rules.append(KINDS[fields.pop("kind")](**fields))
+            given = each | {"unless": [Condition(**c) for c in each.get("unless", [])]}
+            rules.append(KINDS[given.pop("kind")](**given))
         # A trial on one row, so that a field that makes no sense fails here.
         row = Cells(
             columns, dict.fromkeys(columns, np.ones(1)), dict.fromkeys(columns, pd.Series(["1"]))
@@ -138,6 +138,13 @@ class Rulebook:
         found = cls(schema, columns, rules)
         found.listing()
         return found
+
+
+def without_defaults(part: Column | Rule) -> dict[str, Any]:
+    defaults: dict[str, Any] = {
+        f.name: [] if f.default_factory is list else f.default for f in fields(part)
+    }
+    return {name: value for name, value in asdict(part).items() if value != defaults[name]}
 
 
 class Unlearnt:

@@ -103,7 +103,7 @@ def learn_shapes(cells: Cells, few: Few) -> Iterator[Shape]:
         text = counts.index.to_series()
         for detail, shape_of in SHAPES.items():
             shape = shape_of(text)
-            sizes = counts.groupby(shape).sum().sort_values(ascending=False)
+            sizes = counts.groupby(shape).sum().sort_values(ascending=False, kind="stable")
             shapes = sizes.index[sizes >= (COMMON + 3 * few.dirt) * len(rows)].tolist()
             is_odd = ~shape.isin(shapes)
             if not 0 < len(shapes) <= MAX_SHAPES or not suits(detail, shapes, text[~is_odd]):

@@ -80,7 +80,7 @@ class Regression:
         powers = [(name, 1) for name in names]
         if products:
             # A new product is one of the best columns or of the terms so far, times any column.
-            partners = np.argsort(-gains[0])[:N_PARTNERS]
+            partners = np.argsort(-gains[0], kind="stable")[:N_PARTNERS]
             short = [k for k, t in enumerate(self.terms) if sum(map(abs, t.values())) < MAX_FACTORS]
             lefts = [*(self.terms[k] for k in short), *({names[k]: 1} for k in partners)]
             left = np.hstack([self.values[:, short], right[:, partners]])
