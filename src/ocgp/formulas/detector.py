@@ -98,9 +98,7 @@ class FormulaDetector(Detector):
         inputs.check_magnitudes(table, self.schema_)
         values = self.schema_.apply(table)
         self._adopt(model := learner.model(values, rows), schema)
-        self._strict: Rulebook | Unlearnt = Unlearnt(
-            table, self.schema_, is_array=not isinstance(X, pd.DataFrame)
-        )
+        self._strict: Rulebook | Unlearnt = self._unlearnt(X, table)
         words = inputs.words(table, values, self.schema_)
         warn(
             "Words among numbers were not learnt from", {n: f"holds {w}" for n, w in words.items()}
@@ -138,7 +136,7 @@ class FormulaDetector(Detector):
         for rows, model in fitted:
             scores[rows], has_word[rows] = self._scores(model, table.iloc[rows])
         self._adopt(fitted[0].model, schema)
-        self._strict = Unlearnt(table, self.schema_, is_array=not isinstance(X, pd.DataFrame))
+        self._strict = self._unlearnt(X, table)
         self._calibrate(
             calibration.thinned(scores[~blatant], rate), len(table), fewest_held_out(rate) + 1
         )
@@ -274,6 +272,14 @@ class FormulaDetector(Detector):
         news = {name: why for name, why in self.left_out_.items() if name not in known}
         warn("Left out of the model", news, depth=2)
         warn("Taken for a gap, being far and frequent", gap_codes(model.columns), depth=2)
+
+    def _unlearnt(self, X: ArrayLike, table: pd.DataFrame) -> Unlearnt:
+        """Without the almost empty columns, whose few cells would be saved with the rules."""
+        columns = {
+            n: c for n, c in self.schema_.columns.items() if c.why or n not in self.left_out_
+        }
+        schema = replace(self.schema_, columns=columns)
+        return Unlearnt(table, schema, is_array=not isinstance(X, pd.DataFrame))
 
     def _calibrate(self, scores: np.ndarray, n_rows: int, n_needed: int) -> None:
         ordered, rate = np.sort(scores - ROUNDING), self.false_alarm_rate

@@ -20,6 +20,8 @@ def as_text(cells: Cells) -> Cells:
     """Cells of any type that Parquet has."""
     if pa.types.is_string(cells.type):
         return cells
+    if pa.types.is_duration(cells.type):  # A cast gives its ticks, with no unit.
+        return pa.array(cells.to_pandas().astype("str"), pa.large_string())
     try:
         return cells.cast(pa.large_string())
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):

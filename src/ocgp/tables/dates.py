@@ -14,6 +14,8 @@ DIGITS_ONLY = "%Y%m%d"
 SINCE_1970 = {"s": 1e9, "ms": 1e12}  # about what each unit had counted by 2001
 # Those that pandas does not guess.
 FORMATS = ["%m/%d/%y", "%d/%m/%y", "%d.%m.%y", "%d-%b-%y", "%H:%M", "%H:%M:%S", "%I:%M %p"]
+FORMATS += ["%d-%m-%y", "%d %b %y", "%I:%M:%S %p", "%m/%d/%Y %I:%M %p", "%m/%d/%Y %I:%M:%S %p"]
+FORMATS += [f"{day} %H:%M" for day in FORMATS[:3]]
 
 
 def date_format(text: pd.Series) -> str:

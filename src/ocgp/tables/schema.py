@@ -103,10 +103,10 @@ class Schema:
             cells = cells.dt.to_timestamp()
         if cells.dtype.kind == "M":
             return dates.read_dates(cells, "")
-        if format in dates.SINCE_1970:
-            return dates.read_dates(self.numbers(cells), format)
         text = self.text(cells).str.removesuffix(".0" * (format == dates.DIGITS_ONLY))
-        found = dates.read_dates(text, format)
+        found = dates.read_dates(
+            self.numbers(cells) if format in dates.SINCE_1970 else text, format
+        )
         # A workbook or a Parquet file gives its dates in ISO's format, whatever the first file had.
         return found.fillna(dates.read_dates(text.where(found.isna()), ""))
 

@@ -1,5 +1,6 @@
 """A table as strict rules see it: every cell a float, with its text beside it."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -8,10 +9,12 @@ import numpy as np
 import pandas as pd
 
 from ocgp.tables.schema import DATE, NUMBER
+from ocgp.tables.spelling import TRUTHS
 from ocgp.tables.text import clean_text
 
 FEW_VALUES, MAX_DECIMALS, FLOAT_DIGITS, ON_GRID, SAMPLE = 20, 9, 7, 0.97, 2000
 DAY, LONGEST_WORD = 86_400, 48
+DECIMAL = r"(-?[0-9]+)[.,]([0-9]+)"
 
 
 def digests(values: np.ndarray | pd.Series) -> np.ndarray:
@@ -24,6 +27,13 @@ def text_digests(text: pd.Series) -> np.ndarray:
     """The same for two spellings that differ only in letter case and spaces."""
     codes, distinct = pd.factorize(text)
     return np.append(digests(clean_text(pd.Series(distinct)).astype(object)), np.nan)[codes]
+
+
+def plain(text: str) -> str:
+    """One form for a decimal number, and for true or false: each kind of file has its own."""
+    if found := re.fullmatch(DECIMAL, text):
+        return f"{found[1]}.{found[2].rstrip('0')}".removesuffix(".")
+    return text.lower() if text.lower() in TRUTHS else text
 
 
 def evenly(values: np.ndarray, most: int = SAMPLE) -> np.ndarray:
@@ -47,6 +57,7 @@ class Column:
     kind: str
     is_text: bool = False  # Its cells are digests.
     is_private: bool = False  # It is left out of the score, so none of its values may be saved.
+    unit: str = ""
     step: float = 1.0  # the last decimal place that is written
     coarse_step: float = 1.0  # such as 0.05 or 100, if all figures are multiples of that
     digits: int = 15  # the most significant digits that a figure has

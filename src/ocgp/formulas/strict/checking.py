@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from ocgp.formulas.explaining.wording import with_unit
 from ocgp.formulas.strict.blame import Fault, faults
 from ocgp.formulas.strict.cells import Cells, clipped
 from ocgp.formulas.strict.ranges import Range
@@ -28,13 +29,13 @@ class WrongCell(NamedTuple):
 class Check:
     """Of one table. It remembers the ids of earlier chunks."""
 
-    def __init__(self, rules: list[Rule]) -> None:
-        self.rules = rules
+    def __init__(self, rules: list[Rule], labels: pd.Index | None = None) -> None:
+        self.rules, self.labels = rules, labels
         self.seen = {id(rule): Seen() for rule in rules if isinstance(rule, Unique)}
         self.texts: dict[int, str] = {}
 
     def wrong_cells(self, cells: Cells, numbers: np.ndarray) -> list[WrongCell]:
-        """`numbers` are what a reason calls the rows."""
+        """`numbers` are what a reason calls the rows, or their places among `labels`."""
         rules = [rule for rule in self.rules if set(rule.needs) <= set(cells.values)]
         found = [c for r in rules if isinstance(r, Unique) for c in self.repeats(r, cells, numbers)]
         for rule in rules:
@@ -81,6 +82,7 @@ class Check:
             yield self.cell(rule, cells, row, swapped, shown, reason)
             return
         expected, clause = rule.objection(cells, row, name, repair)
+        shown = with_unit(shown, cells.columns[name].unit)
         reason = f"{name} is {shown}, but {clause}{rule.support()}"
         reason += f"; likely {slip}" * bool(slip)
         if rivals:
@@ -101,17 +103,18 @@ class Check:
         for k in np.flatnonzero(firsts != lines[1]).tolist():
             row, other = int(rows[k]), int(firsts[k])
             if digests[k] == lines[2, k]:
-                reason = f"the row repeats row {other} in every column{rule.support()}"
+                reason = f"the row repeats row {self.called(other)} in every column{rule.support()}"
                 found = self.cell(rule, cells, row, name, "no second entry", reason)
                 yield found._replace(kind="duplicate", rule="no row is entered twice")
                 continue
             if places[k] >= 0 and is_in_step(cells, name, row) > is_in_step(cells, name, places[k]):
                 row, other = int(places[k]), int(numbers[row])
             shown = cells.show(name, codes[row])
-            reason = (
-                f"{name} is {shown}, as in row {other}, but it should be unique{rule.support()}"
-            )
-            yield self.cell(rule, cells, row, name, "a value of its own", reason)
+            reason = f"{name} is {shown}, as in row {self.called(other)}, but it should be unique"
+            yield self.cell(rule, cells, row, name, "a value of its own", reason + rule.support())
+
+    def called(self, number: int) -> object:
+        return number if self.labels is None else self.labels[number]
 
 
 def is_in_step(cells: Cells, name: str, row: int) -> bool:

@@ -38,9 +38,9 @@ class Rulebook:
     def learn(cls, table: pd.DataFrame, schema: Schema) -> Self:
         columns = {}
         for name in schema.names(NUMBER, DATE, CATEGORY, KEY, TEXT)[:MAX_COLUMNS]:
-            kind = schema.columns[name].kind
+            kind, unit = schema.columns[name].kind, schema.columns[name].unit
             columns[name] = Column(
-                name, kind, kind not in (NUMBER, DATE), kind not in (NUMBER, CATEGORY)
+                name, kind, kind not in (NUMBER, DATE), kind not in (NUMBER, CATEGORY), unit
             )
         cells = cls(schema, columns, []).cells(table)
         cells.columns = {n: c.learn(cells[n], cells.written[n]) for n, c in columns.items()}
@@ -79,8 +79,9 @@ class Rulebook:
         cells, index = self.cells(table), table.index
         is_counted = index.dtype.kind in "iu" and index.is_unique
         numbers = index.to_numpy(int) if is_counted else np.arange(len(table))
+        check = check or Check(self.rules, None if is_counted else index)
         with np.errstate(all="ignore"):
-            lines = (check or Check(self.rules)).wrong_cells(cells, numbers) if len(cells) else []
+            lines = check.wrong_cells(cells, numbers) if len(cells) else []
         found = pd.DataFrame(lines, columns=WrongCell._fields, dtype="str")
         places, values = np.array([line.row for line in lines], int), np.empty(len(lines), object)
         for name, own in found.groupby("column").indices.items():

@@ -8,7 +8,7 @@ from string import ascii_lowercase, ascii_uppercase
 import numpy as np
 import pandas as pd
 
-from ocgp.formulas.strict.cells import Cells, Column, digests, evenly
+from ocgp.formulas.strict.cells import DECIMAL, Cells, Column, digests, evenly, plain
 from ocgp.formulas.strict.rule import MIN_ROWS, Few, TextRule, counted, joined
 from ocgp.tables.schema import CATEGORY, KEY, TEXT
 
@@ -18,6 +18,11 @@ LEGEND = {"A": "A for a capital", "a": "a for a small letter", "9": "9 for a dig
 MARKS = str.maketrans(
     ascii_uppercase + ascii_lowercase + "0123456789", "A" * 26 + "a" * 26 + "9" * 10
 )
+
+
+def bare(text: pd.Series) -> pd.Series:
+    text = text.str.strip()
+    return text.mask(is_decimal := text.str.fullmatch(DECIMAL), text[is_decimal].map(plain))
 
 
 def pattern(text: pd.Series) -> pd.Series:
@@ -52,7 +57,7 @@ class Shape(TextRule):
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
         codes, distinct = pd.factorize(cells.written[self.column])
-        text = pd.Series(distinct, dtype="str").str.strip()
+        text = bare(pd.Series(distinct, dtype="str"))
         is_odd = ~SHAPES[self.detail](text).isin(self.shapes).to_numpy()
         if self.detail == "pattern":
             is_odd[is_odd] = [not self.has_rolled_over(code) for code in text[is_odd]]
@@ -99,7 +104,7 @@ def learn_shapes(cells: Cells, few: Few) -> Iterator[Shape]:
         rows = evenly(np.flatnonzero(np.isfinite(cells[name])), 5000)
         if not cells.columns[name].is_text or len(rows) < MIN_ROWS:
             continue
-        counts = cells.written[name].iloc[rows].str.strip().value_counts()
+        counts = bare(cells.written[name].iloc[rows]).value_counts()
         text = counts.index.to_series()
         for detail, shape_of in SHAPES.items():
             shape = shape_of(text)

@@ -10,7 +10,7 @@ import pandas as pd
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
-from ocgp.formulas.strict.cells import Cells, Column, clipped
+from ocgp.formulas.strict.cells import Cells, Column, clipped, plain
 from ocgp.formulas.strict.rule import MIN_ROWS, Few, TextRule, counted
 from ocgp.tables.schema import CATEGORY, TEXT
 from ocgp.tables.text import key
@@ -107,7 +107,7 @@ def find_twins(
     for k, word in enumerate(words):
         nearest = turned.get(lower[k], distances[k].argmin())
         distance, twin = int(distances[k, nearest]), twins[nearest]
-        if distance == 255 or composed(word) == composed(twin):
+        if distance == 255 or plain(composed(word)) == plain(composed(twin)):
             continue
         pair = lower[k], lower_twins[nearest]
         if not distance or (reach and is_slip(*pair, distance, reach, rare.iloc[k])):

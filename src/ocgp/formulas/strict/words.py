@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ocgp.formulas.strict.cells import Cells, Column, text_digests
-from ocgp.formulas.strict.rule import TextRule, counted
+from ocgp.formulas.strict.rule import Few, TextRule, counted
 from ocgp.tables.schema import DATE, NUMBER
 
 MEANT, MIN_MEANT = 0.03, 10  # A word in so many rows is a mark, such as T for a trace of rain.
@@ -41,6 +41,10 @@ def learn_readable(cells: Cells) -> Iterator[Readable]:
         words = cells.written[name][np.isinf(cells[name])].astype("str")
         words = words[~words.str.startswith("#")]  # A spreadsheet's error is never meant.
         marks, counts = np.unique(text_digests(words), return_counts=True)
-        yield counted(
-            Readable(name, marks[counts > MIN_MEANT + MEANT * len(cells)].tolist()), cells
-        )
+        meant = marks[counts > MIN_MEANT + MEANT * len(cells)]
+        rule = counted(Readable(name, meant.tolist()), cells)
+        # Many dates that cannot be read are in a format or a language that we do not know.
+        if cells.columns[name].kind == NUMBER or rule.rows - rule.kept <= Few().of(
+            rule.rows, MEANT
+        ):
+            yield rule
