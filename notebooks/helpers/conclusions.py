@@ -48,7 +48,8 @@ def has_papers_settings(results: Results) -> bool:
 def is_default_study(results: Results) -> bool:
     def settings(config: dict[str, Any]) -> list[Any]:
         keys = ["readings", "split_seed", "splits", "gp", "svm", "controls", "multiverse"]
-        return [config["fair"]["splits"], *(config[key] for key in keys)]
+        fair = config["fair"]
+        return [fair["splits"], fair["relabelled"], config["noise"], *(config[key] for key in keys)]
 
     return (
         (results.datasets, results.readings) == ([*PAPER_SETS], ["default", "closest"])

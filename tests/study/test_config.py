@@ -88,3 +88,10 @@ def test_a_released_config_keeps_its_settings(release):
     assert given.get("readings", {}).items() <= config["readings"].items()
     assert config["multiverse"]["seeds"] == config["seeds"] == 50
     assert given["gp"].items() <= config["gp"].items()
+
+
+def test_one_seed_is_allowed():
+    config = yaml.safe_load((ROOT / "config/config.yaml").read_text()) | {"seeds": 1}
+    keep_meaning(config, {"seeds": 1})
+    validate(config, ROOT / "workflow/schemas/config.schema.yaml")
+    assert (config["seeds"], config["multiverse"]["seeds"]) == (1, 2)

@@ -123,7 +123,12 @@ def test_a_local_multiverse_gets_a_page_and_renews_the_report(study):
         share = shares.loc["gp_against_nusvm_liver", "share"]
         assert f"beats the binary SVM on Liver</td>\n  <td>{share:.0%} <" in page
         assert not re.search(r"\bnan\b", re.sub('"data:[^"]*"', "", page))
-        assert "render_report" in planned(run) and not FITS & planned(run)
+        rules = planned(run)
+        assert "render_report" in rules and not FITS & rules
+        rules = planned(
+            run, "gp={max_fpr: 0.2}", "--dry-run", "results/quick/multiverse/config.yaml"
+        )
+        assert "save_page_record" in rules and not {"run_replica", "try_changes"} & rules
     finally:
         for folder in ("results/quick/multiverse", "docs/multiverse"):
             shutil.rmtree(root / folder, ignore_errors=True)
@@ -259,6 +264,16 @@ def test_results_copied_over_from_another_folder_are_not_trusted(tmp_path):
     assert stamp(tmp_path / "a", tmp_path / "notes a").read_text() == own
     shutil.copy(stamp(tmp_path / "b", tmp_path / "notes b"), tmp_path / "a")
     assert stamp(tmp_path / "a", tmp_path / "notes a").read_text() != own
+
+
+def test_results_moved_aside_and_back_are_not_trusted(tmp_path):
+    results, notes = tmp_path / "results", tmp_path / "notes"
+    first = stamp(results, notes).read_text()
+    results.rename(tmp_path / "kept")
+    second = stamp(results, notes).read_text()
+    shutil.rmtree(results)
+    (tmp_path / "kept").rename(results)
+    assert stamp(results, notes).read_text() not in (first, second)
 
 
 def test_the_study_runs_under_closest_and_gives_the_same_runs(study):

@@ -152,7 +152,8 @@ rule try_changes:
         ENVIRONMENT
     params:
         settings={
-            name: only(RELABELLED.get(name, name), "gp", "n_outliers", "split_seed", "max_targets")
+            name: only(RELABELLED.get(name, name), "n_outliers", "split_seed", "max_targets")
+            | {"gp": without(SETTINGS[RELABELLED.get(name, name)]["gp"], "max_fpr")}
             for name in PROBLEMS
             if name not in OWN
         },

@@ -139,7 +139,12 @@ use rule render_report as render_replication with:
         multiverse=None,
 
 
+# It waits for the tables, so that the record of a stopped run does not vouch for older ones.
 use rule save_record as save_page_record with:
+    input:
+        lambda w: [path for path in page_tables(w) if Path(path).stem != "paper"],
+        STAMP,
+        paper=ROOT / "data/paper.csv",
     output:
         config="<results>/{page}/config.yaml",
         versions="<results>/{page}/versions.txt",

@@ -43,7 +43,8 @@ def keep_meaning(config: dict[str, Any], given: dict[str, Any]) -> None:
     if isinstance(readings, dict) and "default" in readings:  # as in a run's saved config
         config["readings"] |= readings
     if "seeds" in given and isinstance(multiverse, dict) and "seeds" not in multiverse:
-        config["multiverse"]["seeds"] = given["seeds"]
+        # The multiverse compares two halves of its seeds.
+        config["multiverse"]["seeds"] = 2 if str(given["seeds"]) == "1" else given["seeds"]
 
 
 def validate(config: dict[str, Any], schema_path: Path) -> None:
