@@ -12,7 +12,7 @@ from ocgp.study.replication.runs import Experiment
 
 # Outliers close to the targets would leave no program within a filter.
 TIGHT = {"scaling": "standard", "max_fpr": 1.0}
-OUTLIERS = {"default": Reading(max_fpr=0.1)} | {
+OUTLIERS = {"default": Reading({"max_fpr": 0.1})} | {
     s: Reading(TIGHT, shape=s) for s in ("ball", "near", "shuffled")
 }
 
