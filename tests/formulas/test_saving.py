@@ -168,7 +168,8 @@ small_detector().fit(table).save(sys.argv[1] + "-awkward.json")
 small_detector().fit(invoices(400, np.random.default_rng(0))).save(sys.argv[1] + ".json")
 """
     found = np.show_config("dicts")["SIMD Extensions"].get("found", [])
-    narrow = {"NPY_DISABLE_CPU_FEATURES": " ".join(found), "NUMBA_CPU_NAME": "generic"}
+    narrow = {"NPY_DISABLE_CPU_FEATURES": " ".join(found), "NUMBA_CPU_NAME": "nehalem"}
+    narrow["NUMBA_CPU_FEATURES"] = ""
     python(code, tmp_path / "wide")
     python(code, tmp_path / "narrow", OPENBLAS_CORETYPE="Nehalem", **narrow)
     assert (tmp_path / "wide.json").read_bytes() == (tmp_path / "narrow.json").read_bytes()
