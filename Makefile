@@ -31,5 +31,5 @@ notebook: .venv/.notebook
 
 $(READY): pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
-	.venv/bin/python -m pip install --quiet --no-compile --requirement requirements.lock --editable .
+	.venv/bin/python -m pip install --quiet --requirement requirements.lock --editable .
 	touch $@
