@@ -8,6 +8,7 @@ from collections.abc import Collection
 MISSING = ["?", "na", "n/a", "#n/a", "nan", "null"]
 NO_NUMBER = ["", *MISSING, "<na>", "none", "nat"]  # "None" may well be a category.
 TRUTHS = {"true": "1", "false": "0"}
+DECIMAL = r"(-?[0-9]+)[.,]([0-9]+)"  # with either mark
 HOURS = "hours"  # the unit of every duration
 
 SYMBOLS = "$€£¥₹₩₽₺₪฿"

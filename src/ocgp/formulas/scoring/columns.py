@@ -16,7 +16,7 @@ import pandas as pd
 from ocgp.formulas.kernels.arithmetic import interp
 from ocgp.formulas.scoring.scaling import scaled
 from ocgp.storage import numbers, texts
-from ocgp.tables.spelling import TRUTHS, clean
+from ocgp.tables.spelling import DECIMAL, TRUTHS, clean
 
 FEW_VALUES = 12  # So few are listed, and more are given as a range.
 MAX_INDICATORS, INDICATOR = 12, 0.7  # for distances; another category then lies about 1 away
@@ -114,7 +114,7 @@ class Categories(Column):
             places |= {TRUTHS[text]: k for text, k in places.items()}
         # A number is the same with either decimal mark: 0,50 in a CSV file is 0.5 in Parquet.
         for k, label in enumerate(self.labels):
-            if re.fullmatch(r"-?[0-9]+[.,][0-9]+", label):
+            if re.fullmatch(DECIMAL, label):
                 point = label.replace(",", ".")
                 for text in (clean(point), clean(repr(float(point))), point.replace(".", ",")):
                     places.setdefault(text, k)

@@ -9,12 +9,11 @@ import numpy as np
 import pandas as pd
 
 from ocgp.tables.schema import DATE, NUMBER
-from ocgp.tables.spelling import TRUTHS
+from ocgp.tables.spelling import DECIMAL, TRUTHS
 from ocgp.tables.text import clean_text
 
 FEW_VALUES, MAX_DECIMALS, FLOAT_DIGITS, ON_GRID, SAMPLE = 20, 9, 7, 0.97, 2000
 DAY, LONGEST_WORD = 86_400, 48
-DECIMAL = r"(-?[0-9]+)[.,]([0-9]+)"
 
 
 def digests(values: np.ndarray | pd.Series) -> np.ndarray:

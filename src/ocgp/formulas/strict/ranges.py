@@ -190,7 +190,7 @@ def learn_ranges(cells: Cells, few: Few, derived: set[str]) -> Iterator[Range]:
         logs = np.array([sample[name] for name in names])
         logs = logs if kind == DATE else np.log(np.where(logs > 0, logs, np.nan))
         for k, name in enumerate(names):
-            rule, alone = Range(name, [], [], [], []), spread(logs[k])
+            rule, alone = Range(name, [], [], []), spread(logs[k])
             yield from learn_range(cells, rule, few)
             if cells.columns[name].choices or not np.isfinite(alone):
                 continue

@@ -8,9 +8,10 @@ from string import ascii_lowercase, ascii_uppercase
 import numpy as np
 import pandas as pd
 
-from ocgp.formulas.strict.cells import DECIMAL, Cells, Column, digests, evenly, plain
+from ocgp.formulas.strict.cells import Cells, Column, digests, evenly, plain
 from ocgp.formulas.strict.rule import MIN_ROWS, Few, TextRule, counted, joined
 from ocgp.tables.schema import CATEGORY, KEY, TEXT
+from ocgp.tables.spelling import DECIMAL
 
 MAX_SHAPES, COMMON, MIN_CODES, LONGEST_CODE = 3, 0.05, 10, 40
 ADDRESS, WORD, NAMED = "an e-mail address", "a word", ("address", "word")
