@@ -13,9 +13,9 @@ from sklearn.ensemble import IsolationForest
 from benchmarks.common import peak_megabytes
 from ocgp import FormulaDetector
 from ocgp.study.data.planted import planted_problem
-from ocgp.study.evidence.methods import NeighbourDistance
-from ocgp.study.evidence.wrong_cells import swap_cells
 from ocgp.study.metrics import auroc
+from ocgp.study.rivals import NeighbourDistance
+from wrong_cells import swap_cells
 
 VARIANTS = {"default": {}, "no evolution": {"n_rounds": 0}, "no formulas": {"n_formulas": 0}}
 

@@ -1,20 +1,17 @@
 """One-class genetic programming (Curry and Heywood, 2007), its baselines, and a successor."""
 
-import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from ocgp.moved import Forwarder
-
 if TYPE_CHECKING:
-    from ocgp.formulas.detector import FormulaDetector
     from ocgp.gp import OneClassGP
     from ocgp.outliers import sample_outliers
     from ocgp.storage import load
     from ocgp.svm import WeightedOneClassSVM
-    from ocgp.tables.reader import read_table
+    from wrongcells.detector import FormulaDetector
+    from wrongcells.tables.reader import read_table
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "FormulaDetector",
     "OneClassGP",
@@ -25,22 +22,20 @@ __all__ = [
 ]
 
 HOMES = {
-    "FormulaDetector": "formulas.detector",
-    "OneClassGP": "gp",
-    "WeightedOneClassSVM": "svm",
-    "load": "storage",
-    "read_table": "tables.reader",
-    "sample_outliers": "outliers",
+    "FormulaDetector": "wrongcells.detector",
+    "OneClassGP": "ocgp.gp",
+    "WeightedOneClassSVM": "ocgp.svm",
+    "load": "ocgp.storage",
+    "read_table": "wrongcells.tables.reader",
+    "sample_outliers": "ocgp.outliers",
 }
-
-sys.meta_path.append(Forwarder())  # type: ignore[arg-type]
 
 
 def __getattr__(name: str) -> Any:
     # Imported on first use: most workflow jobs need neither numba nor scikit-learn.
     if name not in HOMES:
         raise AttributeError(f"module 'ocgp' has no attribute {name!r}")
-    return getattr(import_module(f"ocgp.{HOMES[name]}"), name)
+    return getattr(import_module(HOMES[name]), name)
 
 
 def __dir__() -> list[str]:

@@ -18,7 +18,6 @@ from ocgp.gp.printing import Program
 from ocgp.outliers import enclosing_ball
 from ocgp.study.data.uci import fetch
 from ocgp.study.evidence.fair import Comparison
-from ocgp.study.evidence.methods import baseline
 from ocgp.study.jobs.config import check_readings
 from ocgp.study.metrics import auroc
 from ocgp.study.replication import working_set
@@ -27,6 +26,7 @@ from ocgp.study.replication.baselines import SVMs, on_grid
 from ocgp.study.replication.problem import Problem, split_under
 from ocgp.study.replication.readings import CHOICES, DEFAULT, EVOLUTION, Reading, RunName
 from ocgp.study.replication.runs import Experiment, graded
+from ocgp.study.rivals import baseline
 from tests.conftest import ROOT
 
 CONFIG = yaml.safe_load((ROOT / "config/config.yaml").read_text())

@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 from ocgp import __version__, load
-from ocgp.tables.encoding import Encoding
+from ocgp.study.encoding import Encoding
 from tests.conftest import ROOT, examples, python
 
 NAMES = ["a'); import os #", "<b>x</b>", "$x_$"]
@@ -76,7 +76,7 @@ def test_the_four_commands_need_no_study(ocgp, tmp_path, X):
     }
     for command, expected in commands.items():
         printed = ocgp(*command.split(), cwd=tmp_path, PYTHONPROFILEIMPORTTIME="1")
-        assert expected in printed and " ocgp.tables.text" in printed
+        assert expected in printed and " wrongcells.tables.text" in printed
         assert not re.search(r"\| +(snakemake|jupyter|ipykernel|nbconvert|matplotlib)", printed)
 
 

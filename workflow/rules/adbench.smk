@@ -20,7 +20,7 @@ rule fetch_adbench:
         url=config["adbench"]["url"],
         sha256=lambda w: CHECKSUMS[w.name],
     script:
-        "../scripts/fetch_adbench.py"
+        "../scripts/detector/fetch_adbench.py"
 
 
 rule score_adbench:
@@ -40,7 +40,7 @@ rule score_adbench:
         seeds=config["adbench"]["seeds"],
         gp=config["gp"],
     script:
-        "../scripts/score_adbench.py"
+        "../scripts/detector/score_adbench.py"
 
 
 use rule concatenate as collect_adbench with:

@@ -18,7 +18,7 @@ rule find_wrong_cells:
         table="{package}/{name}",
         seeds=config["wrong_cells"]["seeds"],
     script:
-        "../scripts/find_wrong_cells.py"
+        "../scripts/detector/find_wrong_cells.py"
 
 
 rule check_real_table:
@@ -34,7 +34,7 @@ rule check_real_table:
         code=code("check_real_table"),
         table="{package}/{name}",
     script:
-        "../scripts/check_real_table.py"
+        "../scripts/detector/check_real_table.py"
 
 
 rule check_made_up_tables:
@@ -50,7 +50,7 @@ rule check_made_up_tables:
         code=code("check_made_up_tables"),
         sizes=config["wrong_cells"]["made_up_rows"],
     script:
-        "../scripts/check_made_up_tables.py"
+        "../scripts/detector/check_made_up_tables.py"
 
 
 use rule concatenate as collect_wrong_cells with:

@@ -9,14 +9,14 @@ import pandas as pd
 
 from ocgp.errors import InputError
 from ocgp.study.data.labels import check_classes, find_targets, spelling
-from ocgp.tables.cells import Cells, written
-from ocgp.tables.files import Source, naming, open_table
-from ocgp.tables.notes import refuse, review
-from ocgp.tables.numbers import own_gaps
-from ocgp.tables.options import Options, resolve
-from ocgp.tables.reader import as_frame, check_size, numbers_and_text, read_cells
-from ocgp.tables.schema import EMPTY, Schema
-from ocgp.tables.text import MISSING, clean_text, key, listing, quoted
+from wrongcells.tables.cells import Cells, written
+from wrongcells.tables.files import Source, naming, open_table
+from wrongcells.tables.notes import refuse, review
+from wrongcells.tables.numbers import own_gaps
+from wrongcells.tables.options import Options, resolve
+from wrongcells.tables.reader import as_frame, check_size, numbers_and_text, read_cells
+from wrongcells.tables.schema import EMPTY, Schema
+from wrongcells.tables.text import MISSING, clean_text, key, listing, quoted
 
 MAX_ROWS, MAX_FEATURES, MAX_ENCODED = 2_000_000, 2_000, 4_000
 Spec = dict[str, Any]

@@ -8,10 +8,10 @@ import pandas as pd
 import yaml
 
 from ocgp.errors import InputError
-from ocgp.tables.kinds import gap_words
-from ocgp.tables.numbers import own_gaps
-from ocgp.tables.options import Options
-from ocgp.tables.text import key, listing, quoted
+from wrongcells.tables.kinds import gap_words
+from wrongcells.tables.numbers import own_gaps
+from wrongcells.tables.options import Options
+from wrongcells.tables.text import key, listing, quoted
 
 MIN_PER_CLASS = {"target": 12, "other": 4}  # A quarter of each class is kept for testing.
 NUMBER = re.compile(r"[-+]?(\d{1,40}([.,]\d{0,40})?|[.,]\d{1,40})(e[-+]?\d\d?)?")

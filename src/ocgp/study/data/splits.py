@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ocgp.tables.encoding import Encoding
+from ocgp.study.encoding import Encoding
 
 MAX_TRAIN, MAX_TEST = 10_000, 20_000  # rows of a large table that a split uses
 MIN_TEST = 1000  # but a rare class keeps up to so many test rows, beyond its share

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ocgp.formulas.detector import FormulaDetector
+from wrongcells.detector import FormulaDetector
 
 
 def compile_detector() -> None:

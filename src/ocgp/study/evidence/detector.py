@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ocgp.formulas.detector import FormulaDetector
 from ocgp.study.data.labelled import row_numbers
 from ocgp.study.data.splits import Split, split_rows
-from ocgp.tables.cells import FORMULA
-from ocgp.tables.layout import Layout
-from ocgp.tables.options import Options
-from ocgp.tables.schema import Schema
+from wrongcells.detector import FormulaDetector
+from wrongcells.tables.cells import FORMULA
+from wrongcells.tables.layout import Layout
+from wrongcells.tables.options import Options
+from wrongcells.tables.schema import Schema
 
 SHOWN = 5
 

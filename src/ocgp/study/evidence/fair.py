@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ocgp.study.evidence.methods import ROSTER, baseline
-from ocgp.study.evidence.rivals import REJECTED, RIVALS
 from ocgp.study.jobs.job import log
 from ocgp.study.metrics import quality
 from ocgp.study.replication.archives import Runs
 from ocgp.study.replication.baselines import SVMs, converged
 from ocgp.study.replication.problem import Problem
 from ocgp.study.replication.readings import Reading, RunName
+from ocgp.study.rivals import REJECTED, RIVALS, ROSTER, baseline
 
 # Around raw features the ball is far too wide in the narrow columns to teach the binary SVM much.
 TIGHT_BALL = Reading({"scaling": "symmetric"})

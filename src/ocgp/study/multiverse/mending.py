@@ -4,11 +4,11 @@ from typing import Any
 
 import pandas as pd
 
-from ocgp.study.evidence.rivals import rival_aurocs
 from ocgp.study.multiverse.design import MENDING_SPLITS
 from ocgp.study.replication.problem import Problem
 from ocgp.study.replication.readings import Reading
 from ocgp.study.replication.runs import Experiment
+from ocgp.study.rivals import rival_aurocs
 
 # Outliers close to the targets would leave no program within a filter.
 TIGHT = {"scaling": "standard", "max_fpr": 1.0}

@@ -6,12 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from ocgp.study.evidence.rivals import rival_aurocs
 from ocgp.study.jobs.job import log
 from ocgp.study.replication.baselines import sweep_svms
 from ocgp.study.replication.problem import Problem
 from ocgp.study.replication.readings import Reading
 from ocgp.study.replication.runs import Experiment, tabulate
+from ocgp.study.rivals import rival_aurocs
 
 
 def run_seeds(

@@ -10,8 +10,8 @@ import pandas as pd
 from ocgp.outliers import sample_outliers
 from ocgp.study.data.planted import planted_problem
 from ocgp.study.data.splits import Split, make_split, stream
+from ocgp.study.encoding import Encoding
 from ocgp.study.replication.readings import Reading
-from ocgp.tables.encoding import Encoding
 
 
 def scaler(targets: np.ndarray, scaling: str) -> tuple[np.ndarray, np.ndarray]:

@@ -1,0 +1,163 @@
+"""Write tables as CSV, Parquet or a workbook, so that no text of the user's runs as a formula."""
+
+import csv
+import io
+import math
+import os
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import date, datetime, time, timedelta
+from functools import cache, partial
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
+
+from ocgp.atomic import replacing
+from ocgp.errors import InputError
+from wrongcells.tables.cells import Cells, as_inert_text, as_text
+from wrongcells.tables.text import quoted
+
+SHEET_ROWS, SHEET_COLUMNS, SHEET_CHARACTERS = 1_048_575, 16_384, 32_767
+EXACT_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d*[1-9])?")
+EXACT_DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?")
+SUSPECT = {"bg_color": "#ffd9d0"}
+TIME_FORMATS: dict[type, str] = {
+    **dict.fromkeys([datetime, pd.Timestamp], "yyyy-mm-dd hh:mm:ss"),
+    date: "yyyy-mm-dd",
+    time: "hh:mm:ss",
+    **dict.fromkeys([timedelta, pd.Timedelta], "[h]:mm:ss"),
+}
+SLICE = 10_000
+
+
+@contextmanager
+def drafting(path: str, inputs: Iterable[str], suffixes: Collection[str] = ()) -> Iterator[Path]:
+    """Check the output's place before any work. It appears only when it is whole."""
+    if suffixes and Path(path).suffix.lower() not in suffixes:
+        raise InputError(f"{path}: the output's name must end in {', '.join(suffixes)}.")
+    for given in inputs:
+        if os.path.exists(path) and os.path.exists(given) and os.path.samefile(path, given):
+            raise InputError(f"{path} is an input, and would be overwritten. Give -o another name.")
+    if os.path.isdir(path):
+        raise InputError(f"{path} is a folder. Give -o the name of a file.")
+    with replacing(path) as draft:
+        yield draft
+
+
+def spare_all_but_models(path: str) -> None:
+    """A model may take the place of another model, but not of a table that -o named by mistake."""
+    if os.path.isfile(path):
+        with open(path, "rb") as file:
+            start = file.read(4096)
+        if start.strip() and not re.search(rb'"format"\s*:\s*"ocgp"', start):
+            raise InputError(f"{path} is no model, and would be overwritten. Give -o another name.")
+
+
+def write_text(tables: Iterator[pa.Table], path: Path, sep: str) -> None:
+    first = next(tables)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, delimiter=sep)
+        writer.writerow(as_inert_text(pa.array(first.column_names)))
+        for table in chain([first], tables):
+            for batch in table.to_batches(SLICE):
+                writer.writerows(zip(*map(as_inert_text, batch.columns), strict=True))
+
+
+def write_parquet(tables: Iterator[pa.Table], path: Path) -> None:
+    first = next(tables)
+    with path.open("wb") as file, pq.ParquetWriter(file, first.schema) as writer:
+        for table in chain([first], tables):
+            writer.write_table(table)
+
+
+def sheet_values(cells: Cells) -> list[object]:
+    """Text becomes a number or a date only if a sheet shows it as it is written."""
+
+    def value(cell: Any) -> object:
+        if isinstance(cell, str) and len(cell) < 16 and EXACT_NUMBER.fullmatch(cell):
+            return float(cell)
+        if isinstance(cell, str) and EXACT_DATE.fullmatch(cell):
+            with suppress(ValueError):
+                return value((datetime if cell[10:] else date).fromisoformat(cell))
+        if isinstance(cell, float):
+            return cell if math.isfinite(cell) else None if math.isnan(cell) else str(cell)
+        if isinstance(cell, date) and cell.year <= 1900:  # A sheet cannot count them rightly.
+            return str(cell)
+        return str(cell) if isinstance(cell, timedelta) and cell.days < 0 else cell
+
+    if pa.types.is_temporal(cells.type):
+        with suppress(OverflowError, ValueError):  # past the year 9999
+            return [value(cell) for cell in cells.to_pylist()]
+    as_it_is = pa.types.is_floating(cells.type) or pa.types.is_boolean(cells.type)
+    return [value(cell) for cell in (cells if as_it_is else as_text(cells)).to_pylist()]
+
+
+@contextmanager
+def new_workbook(path: Path) -> Iterator[xlsxwriter.Workbook]:
+    """It is packed only if the block succeeds, and leaves no scratch file either way."""
+    settings = {"constant_memory": True, "remove_timezone": True, "use_zip64": True}
+    with TemporaryDirectory() as scratch:
+        book = xlsxwriter.Workbook(packed := io.BytesIO(), {"tmpdir": scratch, **settings})
+        yield book
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None  # the OSError
+    path.write_bytes(packed.getbuffer())
+
+
+def write_workbook(
+    tables: Iterator[pa.Table], path: Path, suspects: Callable[[str], str | None] | None = None
+) -> None:
+    """`suspects` turns a row's `column` into the name of the column whose cell is marked."""
+    first = next(tables)
+    names, line = first.column_names, 0
+    places = {name: place for place, name in enumerate(names)}
+    if len(names) > SHEET_COLUMNS:
+        raise InputError(f"a sheet holds {SHEET_COLUMNS:,} columns. Write .csv or .parquet.")
+    with new_workbook(path) as book:
+        sheet, dated = book.add_worksheet(), set()
+        # Without this, the library would take =... for a formula, and an address for a link.
+        sheet.add_write_handler(str, lambda s, *cell: s.write_string(*cell) if cell[2] else None)
+        sheet.freeze_panes(1, 1)
+        sheet.write_row(0, 0, names, book.add_format({"bold": True}))
+
+        @cache
+        def style(shown: str, is_suspect: bool) -> Any:
+            look = {"num_format": shown} | (SUSPECT if is_suspect else {})
+            return book.add_format(look) if shown or is_suspect else None
+
+        for batch in (b for table in chain([first], tables) for b in table.to_batches(SLICE)):
+            columns = list(map(sheet_values, batch.columns))
+            dated |= {i for i, c in enumerate(columns) if any(isinstance(v, date) for v in c)}
+            for row in zip(*columns, strict=True):
+                line += 1
+                suspect = places.get(suspects and suspects(row[places["column"]]) or "")
+                for place, cell in enumerate(row):
+                    look = style(TIME_FORMATS.get(type(cell), ""), place == suspect)
+                    if sheet.write(line, place, cell, look) == -2:
+                        raise InputError(
+                            f"a cell of {quoted(names[place])} is over a sheet's limit of "
+                            f"{SHEET_CHARACTERS:,} characters. Write .csv or .parquet."
+                        )
+        for place, name in enumerate(names):  # A date in a narrow column shows as ####.
+            width = max(len(name[:30]) + 6, 20 * (place in dated))
+            sheet.set_column(place, place, 80 if name in ("reason", "rule") else width)
+        sheet.autofilter(0, 0, line, len(names) - 1)
+
+
+WRITERS: dict[str, Callable[..., None]] = {
+    ".csv": partial(write_text, sep=","),
+    ".tsv": partial(write_text, sep="\t"),
+    ".parquet": write_parquet,
+    ".pq": write_parquet,
+    ".xlsx": write_workbook,
+}

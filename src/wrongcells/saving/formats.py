@@ -1,0 +1,33 @@
+"""What the formats of a detector's file differ in. Format 2 had no schema; for 1, see `format1`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from wrongcells.saving.format1 import LayeredModel
+from wrongcells.score.scoring.columns import Categories, Column
+from wrongcells.score.scoring.model import Model
+from wrongcells.tables.kinds import NUMBERS
+from wrongcells.tables.schema import CATEGORY, ColumnType, Schema
+from wrongcells.tables.text import MISSING, key
+
+UNSAVED = {1: ["n_conditions", "verbose"], 2: ["verbose"], 3: ["verbose"]}  # parameters
+
+
+def restore(
+    state: dict[str, Any], names: Sequence[str], layout: dict[str, Any]
+) -> tuple[int, Model, Schema]:
+    """The file's format, its model of these columns, and their schema."""
+    version = 1 if "layers" in state else 3 if "schema" in state else 2
+    model = (LayeredModel if version == 1 else Model).restore(state, names)
+    types = {c.name: type_of(c, layout.get("categorical", [])) for c in model.columns}
+    schema = Schema.restore(state["schema"]) if version == 3 else Schema(types)
+    if any(schema.columns[name].kind != column.kind for name, column in types.items()):
+        raise ValueError("the schema does not fit the columns")
+    return version, model, schema
+
+
+def type_of(column: Column, categorical: Sequence[str]) -> ColumnType:
+    if not isinstance(column, Categories):
+        return NUMBERS
+    literal = MISSING if column.name in categorical else {*MISSING} & {*map(key, column.labels)}
+    return ColumnType(CATEGORY, literal=sorted(literal))

@@ -1,0 +1,178 @@
+"""Give some terms round weights, and test on all rows whether that makes an identity."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from wrongcells.strict.cells import Cells, evenly
+from wrongcells.strict.identities import ALL, BREAK, DECIMALS, RESULT, Identity
+from wrongcells.strict.rule import MIN_ROWS, Few
+from wrongcells.strict.terms import Term, evaluate, n_digits
+from wrongcells.tables.schema import DATE
+
+FIT_ROWS, SPARE_ROWS, ROUNDS = 1000, 4, 12
+MOST = 0.8  # of the rows must be in groups with weights, and keep the identity
+# Many misses within so many bounds are rounding, or a loose fit.
+NEAR, NEAR_SHARE = 3, {RESULT: 0.01, DECIMALS: 0.003, ALL: 0.003}
+LOOSEST = 0.1  # in standard deviations: a group with larger errors gets no weights
+TAIL = 6  # in bounds
+MAX_WEIGHTS = 3  # besides 1, in a formula that is not exact
+SHARP = 5  # A column spreads over so many bounds, or else a formula can be near it by chance.
+FEW_VALUES, ROUND_DIGITS = 8, 3
+
+
+def least_squares(values: np.ndarray, target: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    scaled = values / scale[:, None]
+    size = np.linalg.norm(scaled, axis=0) + 1e-300
+    return np.linalg.lstsq(scaled / size, target / scale)[0] / size
+
+
+def round_numbers(weight: float) -> list[float]:
+    """The shortest first. A division by 12 is as short as a factor of 12."""
+    found = [0.0]
+    for digits in range(8) if weight else ():
+        found.append(float(f"{weight:.{digits}e}"))
+        found += [1 / float(f"{1 / weight:.{digits}e}")] * (digits < 3 and abs(weight) < 1)
+    return list(dict.fromkeys(found))
+
+
+def robust_fit(
+    values: np.ndarray, target: np.ndarray, bound: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The weights that most rows keep; each row's error; and the error usual for its size."""
+    size = np.abs(values) / (np.abs(values).mean(axis=0) + 1e-300)
+    scale = size = 1 + size.sum(axis=1) + np.abs(target) / (np.abs(target).mean() + 1e-300)
+    for _ in range(ROUNDS):
+        errors = np.abs(target - values @ (weights := least_squares(values, target, scale)))
+        usual = np.maximum(np.median(errors / size) * size, bound)
+        scale, before = np.hypot(errors, usual), scale
+        if (np.abs(scale - before) <= 0.2 * before).all():
+            break
+    return weights, errors, usual
+
+
+def fit_weights(values: np.ndarray, target: np.ndarray, bound: np.ndarray) -> np.ndarray:
+    """As round as these rows allow."""
+    _, errors, usual = robust_fit(values, target, bound)
+    # Rounding errors stay within a few times their upper quantiles, if those grow with size or not.
+    fits = errors <= 4 * np.maximum(usual, np.quantile(errors, 0.7))
+    values, target, usual, bound = values[fits], target[fits], usual[fits], bound[fits]
+    weights, is_free = least_squares(values, target, usual), np.ones(values.shape[1], bool)
+
+    def misfit(weights: np.ndarray) -> float:
+        excess = np.maximum(np.abs(target - values @ weights) - bound * 1.0001, 0)
+        return float(np.square(excess / usual).sum())
+
+    allowed = 1.3 * misfit(weights) + 0.01
+    for k in np.argsort(-np.abs(values * weights).sum(axis=0), kind="stable"):
+        is_free[k] = False
+        for number in round_numbers(float(weights[k])):
+            trial = np.where(is_free, 0, weights)
+            trial[k] = number
+            if is_free.any():
+                trial[is_free] = least_squares(values[:, is_free], target - values @ trial, usual)
+            if misfit(trial) <= allowed:
+                weights = trial
+                break
+    return weights
+
+
+def differs(cells: Cells, name: str, terms: list[Term], group: np.ndarray) -> bool:
+    """Whether the weights of this group of rows fail in the others. It saves a fit for each."""
+    values, target = evaluate(terms, cells), cells[name]
+    given = np.isfinite(values).all(axis=1) & np.isfinite(target)
+    own, others = (evenly(np.flatnonzero(given & rows), FIT_ROWS) for rows in (group, ~group))
+    if not len(own) or not len(others):
+        return False
+    weights = robust_fit(values[own], target[own], finest(cells, name)[own])[0]
+    off = np.abs(target - values @ weights) / finest(cells, name)
+    return bool((off[others] > NEAR * max(np.quantile(off[own], 0.95), 1)).mean() > 0.02)
+
+
+def finest(cells: Cells, name: str) -> np.ndarray:
+    return cells.columns[name].steps(cells[name]) / 2 + 1e-13 * np.abs(cells[name]) + 1e-30
+
+
+def fit_identity(cells: Cells, name: str, terms: list[Term], by: str) -> Identity | None:
+    """With the finest rounding that fits, if most rows keep it. `is_strict` asks for more."""
+    values, target = evaluate(terms, cells), cells[name]
+    given = np.flatnonzero(np.isfinite(values).all(axis=1) & np.isfinite(target))
+    group = cells[by][given] if by else np.zeros(len(given))
+    bound = finest(cells, name)
+    lines, n_left = {}, len(given)
+    for value, n_rows in pd.Series(group).value_counts().items():
+        rows = evenly(given[group == value], FIT_ROWS)
+        if n_rows >= len(terms) + SPARE_ROWS:
+            line = fit_weights(values[rows], target[rows], bound[rows])
+            errors = np.abs(target[rows] - values[rows] @ line) - bound[rows]
+            if np.quantile(errors, 0.7) <= LOOSEST * target[rows].std():
+                lines[float(value)] = line  # type: ignore[arg-type]
+                continue
+        if (n_left := n_left - n_rows) < MOST * len(given):
+            return None
+    weights = np.array(list(lines.values()))
+    if not len(lines) or not np.isfinite(weights).all():
+        return None
+    is_used = np.asarray(weights.any(axis=0))
+    terms, weights = (
+        [t for t, used in zip(terms, is_used, strict=True) if used],
+        weights[:, is_used],
+    )
+    if not any(terms):
+        return None
+    # A weight of its own can fit a term to any few rows.
+    n_rows = (values[given][:, is_used] != 0).sum(axis=0)
+    if ((n_rows < 2 * SPARE_ROWS) & (np.abs(weights) != 1).any(axis=0)).any():
+        return None
+    rule = Identity(name, terms, weights.tolist(), RESULT, by, list(lines) if by else None)
+    if not np.ptp(weights, axis=0).any():
+        rule = Identity(name, terms, weights[:1].tolist())
+    for rounding in (RESULT, DECIMALS, ALL):
+        error, bound = replace(rule, rounding=rounding).errors(cells)
+        off = np.abs(error / bound)[np.isfinite(error)]
+        n_near = ((off > 1.01) & (off < NEAR)).sum()
+        if (off < BREAK).sum() >= MOST * len(given) and n_near <= 1 + NEAR_SHARE[rounding] * len(
+            off
+        ):
+            # Where misses thin out slowly, as measurements do, only a wide one is a mistake.
+            n_close = ((off > BREAK) & (off < TAIL)).sum()
+            is_tail = n_close >= max(5, (off > BREAK).sum() / 3) and (off[off < 1.01] > 1e-3).any()
+            return replace(rule, rounding=rounding, slack=2 * TAIL if is_tail else BREAK)
+    return None
+
+
+def is_strict(rule: Identity, cells: Cells, few: Few) -> bool:
+    """Whether few rows break it, and neither chance nor a good approximation explains that."""
+    applies, breaks = rule.test(cells)
+    if applies.sum() < MIN_ROWS or breaks.sum() > few.of(applies.sum(), 0.03):
+        return False
+    error, bound = (part[applies] for part in rule.errors(cells))
+    target, breaks = cells[rule.column][applies], breaks[applies]
+    group = cells[rule.by][applies] if rule.by else np.zeros(len(target))
+    spread = np.zeros(len(target))
+    for value in np.unique(group):
+        spread[group == value] = np.abs(target[group == value] - np.median(target[group == value]))
+    # Only rows that differ from the usual value put it to the test.
+    differs = spread > 0
+    if (differs & ~breaks).sum() < max(MIN_ROWS / 2, MOST * differs.sum()):
+        return False
+    if len(np.unique(target)) < FEW_VALUES and breaks.any():
+        return False
+    if len(rule.terms) == 1 and rule.weights == [[1]] and breaks.sum() > few.of(len(target)):
+        return False  # Two columns that are often equal need not be.
+    is_date = [any(cells.columns[name].kind == DATE for name in term) for term in rule.terms]
+    gives_date = cells.columns[rule.column].kind == DATE
+    if not np.allclose(np.array(rule.weights) @ is_date, gives_date):
+        return False
+    sizes = max(({abs(w) for w in line} - {0, 1} for line in rule.weights), key=len)
+    n_odd = sum(min(n_digits(w), n_digits(1 / w)) > ROUND_DIGITS for w in sizes)
+    if (np.abs(error) <= 1e-3 * bound)[~breaks].all():
+        return n_odd <= 2
+    # Enough weights and powers come near any smooth curve.
+    powers = {pair for term in rule.terms for pair in term.items()}
+    is_linear = all(list(term.values()) in ([], [1]) for term in rule.terms)
+    if len(powers) > len(rule.inputs) or (len(sizes) > MAX_WEIGHTS and not is_linear):
+        return False
+    is_sharp = np.median((spread / bound)[differs]) >= SHARP * max(1, len(sizes) - 1) * 3**n_odd
+    return is_sharp and not gives_date and n_odd <= 1 + (len(rule.inputs) == 1)

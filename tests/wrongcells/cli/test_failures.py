@@ -1,0 +1,132 @@
+"""No command fails, or reads a file in an unexpected way, in silence."""
+
+import os
+import signal
+import sys
+from datetime import date, datetime, time, timedelta
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pytest
+import xlsxwriter
+from python_calamine import load_workbook
+
+from tests.wrongcells.cli.conftest import readings
+from wrongcells.cli import check, findings, inputs, main, writers
+from wrongcells.tables import reader
+
+
+def test_remembered_flags_are_named_where_they_apply(ocgp):
+    table = readings(60, 0).assign(region="Müller")
+    with pd.ExcelWriter("months.xlsx") as book:
+        table.to_excel(book, sheet_name="January", index=False)
+        table[:7].to_excel(book, sheet_name="February", index=False)
+    table.to_excel("other.xlsx", index=False)
+    table.to_csv("utf.csv", index=False)
+    ocgp("fit", "months.xlsx", "-o", "m.json", "--sheet", "January", "--encoding", "cp1252")
+    assert "Read with --sheet 'January', as" in ocgp("score", "m.json", "months.xlsx").err
+    assert "--sheet 'January'" in ocgp("score", "m.json", "other.xlsx", status=2).err
+    assert "Read with --encoding 'cp1252', as" in ocgp("score", "m.json", "utf.csv").err
+    cured = ocgp("score", "m.json", "months.xlsx", "--sheet", "February")
+    assert "Read with" not in cured.err and "of 7 rows" in cured.out
+    cured = ocgp("score", "m.json", "utf.csv", "--encoding", "utf-8", "--all")
+    assert "Read with" not in cured.err and "Ã" not in cured.out
+
+
+@pytest.mark.parametrize(
+    "error, message",
+    [(KeyError("x"), "unexpected failure.*KeyError"), (MemoryError(), "memory ran out")],
+)
+def test_a_crash_is_not_mistaken_for_a_flag(ocgp, monkeypatch, error, message):
+    def crash(_):
+        raise error
+
+    monkeypatch.setattr(check, "run", crash)
+    printed = ocgp("check", "t.csv", status=2).err
+    assert pd.Series([printed]).str.contains(message).item() and printed.count("\n") == 1
+
+
+def test_a_workbook_that_cannot_be_written(ocgp, model, today, monkeypatch):
+    def fail(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(xlsxwriter.Workbook, "_store_workbook", fail)
+    printed = ocgp("score", model, "today.csv", "-o", "out.xlsx", status=2)
+    assert "out.xlsx: No space left" in printed.err and os.listdir() == ["today.csv"]
+
+
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_a_closed_pipe_costs_no_output(model, today, monkeypatch, stream):
+    out, into = os.pipe()
+    os.close(out)
+    with open(into, "w", buffering=1) as pipe, pytest.raises(SystemExit, match="^1$"):
+        monkeypatch.setattr(sys, stream, pipe)
+        main(["score", str(model), "today.csv", "-o", "out.csv", "--fail-on-flag"])
+    monkeypatch.setattr(sys, stream, getattr(sys, f"__{stream}__"))
+    assert pd.read_csv("out.csv")["row"][0] == 8
+
+
+@pytest.mark.parametrize(
+    "number, before, status",
+    [
+        (signal.SIGHUP, signal.SIG_DFL, 129),
+        (signal.SIGTERM, signal.SIG_DFL, 143),
+        (signal.SIGHUP, signal.SIG_IGN, 0),  # as under nohup
+    ],
+)
+def test_a_signal_while_writing_leaves_no_draft(
+    ocgp, model, today, monkeypatch, number, before, status
+):
+    def write(_, path):
+        path.write_text("half")
+        signal.raise_signal(number)
+
+    monkeypatch.setitem(findings.WRITERS, ".csv", write)
+    pytests = signal.signal(number, before)
+    ocgp("score", model, "today.csv", "-o", "out.csv", status=status)
+    assert signal.signal(number, pytests) == before
+    assert set(os.listdir()) == {"today.csv", *["out.csv"] * (status == 0)}
+
+
+def test_a_model_replaces_a_model_or_an_empty_file(model, tmp_path):
+    (tmp_path / "empty").touch()
+    (tmp_path / "cut.json").write_bytes(Path(model).read_bytes()[:99])
+    (tmp_path / "other.json").write_text('{"rows": []}')
+    for path in (model, tmp_path / "empty", tmp_path / "cut.json", tmp_path / "new.csv"):
+        writers.spare_all_but_models(path)
+    with pytest.raises(ValueError, match="is no model"):
+        writers.spare_all_but_models(tmp_path / "other.json")
+
+
+def test_dropping_cures_a_table_that_is_too_large(ocgp, model, today, monkeypatch):
+    monkeypatch.setattr(reader, "MAX_BYTES", 10**5)
+    for module in (reader, inputs):
+        monkeypatch.setattr(module, "SPARE_BYTES", 10**5)
+    today[:60].assign(log="x" * 10**4).to_parquet("t.parquet")
+    assert "--drop columns; the largest is 'log'" in ocgp("check", "t.parquet", status=2).err
+    for command in (["check"], ["score", model]):
+        printed = ocgp(*command, "t.parquet", "--drop", "log", "-o", "out.csv")
+        assert "lacks 'log'" in printed.err and list(pd.read_csv("out.csv"))[-2] == "region"
+
+
+NOON = datetime(2024, 3, 1, 12, 30)
+IN_A_SHEET = [
+    (pa.array([NOON], pa.timestamp("ns")), NOON),
+    (pa.array([NOON], pa.timestamp("s", "+01:00")), NOON.replace(hour=13)),
+    (pa.array([NOON.date()]), NOON.date()),
+    (pa.array([NOON.time()]), time(12, 30)),
+    (pa.array([timedelta(hours=30)]), timedelta(hours=30)),
+    (pa.array([date(1850, 1, 2)]), "1850-01-02"),
+    (pa.array([None], pa.timestamp("us")), ""),
+    (pa.array(["2024-03-01 12:30:00"]), NOON),
+    (pa.array(["2024-02-30"]), "2024-02-30"),
+    (pa.array(["http://example.org"]), "http://example.org"),
+]
+
+
+def test_dates_are_written_to_a_sheet_as_dates(tmp_path):
+    table = pa.table({f"c{i}": cells for i, (cells, _) in enumerate(IN_A_SHEET)})
+    writers.write_workbook(iter([table]), tmp_path / "t.xlsx")
+    _, row = load_workbook(tmp_path / "t.xlsx").get_sheet_by_index(0).to_python()
+    assert row == [cell for _, cell in IN_A_SHEET]
