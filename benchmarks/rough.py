@@ -151,6 +151,7 @@ def judge_block(state: State, s: Settings, t: int, block: Array, n: int) -> Arra
         contest.objectives[1, k] = -accepted[k, :n].sum()
         contest.objectives[2, k] = accepted[k, n:].sum()
         contest.objectives[3, k] = programs.length[contest.entrants[k]]
+    pareto_rank(contest.objectives, m, contest.rank)
     update_archive(state, s, t, m, n, block.shape[1] - n)
     return accepted[contest.chosen[: state.archives.size[t]]].sum(axis=0)
 

@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 from ocgp import sample_outliers
+from ocgp.engine.course import COURSE
 from ocgp.engine.evolve import evolve
 from ocgp.engine.program import decode
 from ocgp.engine.settings import RIVAL_SWITCHES, Reading, Settings
@@ -24,11 +25,17 @@ def assert_same_archive(X, settings, n_blocks, outliers=None, seed=0):
     outliers = sample_outliers(X, 1000, seed) if outliers is None else outliers
     rngs = np.random.default_rng(seed), np.random.default_rng(seed)
     with np.errstate(all="ignore"):
-        fast = evolve(rngs[0], X, outliers, settings, n_blocks)
-    slow = twin.evolve(rngs[1], X, outliers, settings, n_blocks)
+        course = np.zeros(n_blocks, COURSE)
+        fast = evolve(rngs[0], X, outliers, settings, n_blocks, course=course)
+    slow, slow_course = twin.evolve(rngs[1], X, outliers, settings, n_blocks)
     assert len(fast) > 0
     assert [tuple(map(decode, code)) for code, *_ in fast] == [code for code, *_ in slow]
     np.testing.assert_allclose([fit for _, *fit in fast], [fit for _, *fit in slow], rtol=1e-12)
+    np.testing.assert_allclose(
+        course.tolist(),
+        [[row.get(name, np.nan) for name in COURSE.names] for row in slow_course],
+        atol=1e-12,
+    )
     assert rngs[0].random() == rngs[1].random()
     return fast
 
@@ -58,7 +65,7 @@ def test_each_switch_changes_the_engine_as_it_does_the_twin(switch):
     switched = settings._replace(reading=Reading(**{switch: True}))
     archive = assert_same_archive(X, switched, 30, outliers)
     unchanged = archive == evolve(np.random.default_rng(0), X, outliers, settings, 30)
-    after_evolution = ("written_duplicates", "band_duplicates", "flat_is_removed")
+    after_evolution = ("written_duplicates", "band_duplicates", "flat_is_removed", "refit_gaussian")
     assert unchanged == (switch in after_evolution)
 
 

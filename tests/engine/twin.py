@@ -71,7 +71,7 @@ def best_region(out, n_targets, keep_tied=False):
 
 
 def knee(out, n_targets, mean, deviation, widths, corner=False):
-    """The rows accepted at the cutoff with the largest DR minus FPR, or nearest the corner."""
+    """The band of the cutoff with the largest DR minus FPR, or nearest the corner."""
     low, high = (
         np.clip(mean + sign * widths * deviation, -LARGEST, LARGEST).astype(np.float32)
         for sign in (-1, 1)
@@ -80,8 +80,14 @@ def knee(out, n_targets, mean, deviation, widths, corner=False):
     hits, false_positives = accepted[:, :n_targets].sum(1), accepted[:, n_targets:].sum(1)
     if corner:
         missed, false = (n_targets - hits) * (len(out) - n_targets), false_positives * n_targets
-        return accepted[np.argmin(missed**2 + false**2)]
-    return accepted[np.argmax(hits * (len(out) - n_targets) - false_positives * n_targets)]
+        best = np.argmin(missed**2 + false**2)
+    else:
+        best = np.argmax(hits * (len(out) - n_targets) - false_positives * n_targets)
+    return low[best], high[best]
+
+
+def within(out, band):
+    return (band[0] <= out) & (out <= band[1])
 
 
 def pareto_rank(objectives):
@@ -132,6 +138,8 @@ class Entrant:
     archived: bool
     mean: float = 0.0
     deviation: float = 0.0
+    band: tuple = (1, 0)
+    region: np.ndarray | None = None
     accepted: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))
 
 
@@ -153,6 +161,9 @@ class Twin:
         self.widths = np.linspace(0.15, 3, 20) if narrow else np.geomspace(0.5, 36, 20)
         if self.reading.even_cutoffs:
             self.widths = np.sqrt(-2 * np.log(np.linspace(1, 0, 22)[1:-1]))
+        if self.reading.lower_cap or self.reading.higher_cap:
+            self.widths = 0.5 * 72 ** (np.arange(12 if self.reading.lower_cap else 58) / 19)
+        self.course = []
         self.quotient = (
             1 if self.reading.unit_quotient else 0 if self.reading.zero_quotient else None
         )
@@ -183,7 +194,7 @@ class Twin:
         return run(self.loaded(code), X, self.s.n_registers, self.quotient)
 
     def objectives(self, code, claimed, covered, quality):
-        overlap = (claimed & covered).sum()
+        overlap = 0 if self.reading.no_overlap else (claimed & covered).sum()
         if self.reading.overlap_as_share:
             overlap /= max(claimed.sum(), 1)
         size = len(self.effective(code) if self.reading.effective_size else code)
@@ -246,22 +257,26 @@ class Twin:
     def fit(self, entrant, block, n):
         out = self.run(entrant.code, block)
         if self.reading.global_threshold:
-            entrant.accepted = (out > 0) & np.isfinite(out)
+            entrant.band = np.nextafter(np.float32(0), np.float32(1)), LARGEST
+            entrant.accepted = within(out, entrant.band)
+            entrant.region = entrant.accepted[:n]
             return entrant.accepted[:n].any()
         region = best_region(out, n, self.reading.keep_tied_targets)
         if region:
             values = out[region[1]].astype(np.float64)
             entrant.mean, entrant.deviation = values.mean(), values.std()
-            entrant.accepted = knee(
+            entrant.region = np.isin(np.arange(n), region[1])
+            entrant.band = knee(
                 out, n, entrant.mean, entrant.deviation, self.widths, self.reading.corner_knee
             )
             if entrant.deviation == 0 and self.reading.flat_is_dropped:
                 return False
             if entrant.deviation == 0 and self.reading.flat_accepts_nothing:
-                entrant.accepted[:] = False
+                entrant.band = 1, 0
+            entrant.accepted = within(out, entrant.band)
         return bool(region)
 
-    def new_archive(self, archive, block, n):
+    def new_archive(self, archive, block, n, elsewhere):
         everyone = [Entrant(old.code, True) for old in archive]
         everyone += [Entrant(code, False) for code in self.population]
         distinct = {}
@@ -269,12 +284,28 @@ class Twin:
             identity = id(entrant) if self.reading.clones_compete else self.effective(entrant.code)
             first = distinct.setdefault(identity, entrant)
             first.code = min(first.code, entrant.code, key=len)
-        entrants, rows = list(distinct.values()), []
+        entrants, rows, noted = list(distinct.values()), [], []
         archived = [entrant for entrant in entrants if entrant.archived]
         for e in entrants:
-            covered = np.any([other.accepted[:n] for other in archived if other is not e], axis=0)
-            rows.append(self.objectives(e.code, e.accepted[:n], covered, e.accepted[n:].sum()))
+            covered = sum((other.accepted[:n] for other in archived if other is not e), elsewhere)
+            claimed = e.region if self.reading.region_count else e.accepted[:n]
+            rows.append(self.objectives(e.code, claimed, covered, e.accepted[n:].sum()))
+            count, overlap = claimed.sum(), (claimed & covered).sum()
+            noted.append(
+                {
+                    "count": count,
+                    "overlap": overlap,
+                    "overlap_equals_count": overlap == count,
+                    "count_is_zero": count == 0,
+                    "false_positives": e.accepted[n:].sum(),
+                    "length": len(e.code),
+                    "effective_length": len(self.effective(e.code)),
+                }
+            )
         objectives = np.array(rows, np.float32).reshape(-1, 4)
+        means = {name: np.mean([row[name] for row in noted]) for name in (noted or [{}])[0]}
+        front = (pareto_rank(objectives) == 0).sum()
+        self.course.append({"targets": n, "entrants": len(entrants), "front": front, **means})
         if self.reading.single_objective:
             _, count, false_positives, _ = objectives.T.astype(np.float64)
             loss = (false_positives / (len(block) - n) + count / n).astype(np.float32)
@@ -287,7 +318,11 @@ class Twin:
         t, o = (dss(self.rng, self.errors[k], self.ages[k], 1, reading)[0] for k in (0, 1))
         targets, outliers, (difficulty, age) = self.targets[t], self.outliers[o], self.exemplars[o]
         n = len(targets)
-        covered = sum((e.accepted[:n] for e in self.archives[t]), np.zeros(n, bool))
+        elsewhere = np.zeros(n, bool)
+        if reading.overlap_across_archives:
+            for e in (e for k, archive in enumerate(self.archives) if k != t for e in archive):
+                elsewhere |= within(self.run(e.code, targets), e.band)
+        covered = sum((e.accepted[:n] for e in self.archives[t]), elsewhere)
         error = 1 if reading.all_subsets else (self.errors[0][t] + self.errors[1][o]) / 2
         for _ in range(max(1, math.ceil(s.max_subsets * error))):
             room = s.subset_size if reading.extra_outliers else s.subset_size - n
@@ -297,9 +332,16 @@ class Twin:
             for _ in range(s.n_tournaments):
                 self.tournament(subset, covered, difficulty, sampled)
         block = np.vstack([targets, outliers])
-        self.archives[t] = self.new_archive(self.archives[t], block, n)
+        self.archives[t] = self.new_archive(self.archives[t], block, n, elsewhere)
         accepted = sum((e.accepted for e in self.archives[t]), np.zeros(len(block), bool))
         self.errors[0][t], self.errors[1][o] = (~accepted[:n]).mean(), accepted[n:].mean()
+        sizes = [len(rows) for rows in self.targets]
+        self.course[-1] |= {
+            "archive": t,
+            "coverage": 1 - np.average(self.errors[0], weights=sizes),
+            "target_error": self.errors[0][t],
+            "outlier_error": self.errors[1][o],
+        }
 
     def archived(self):
         everyone = [entrant for archive in self.archives for entrant in archive]
@@ -314,4 +356,4 @@ def evolve(rng, targets, outliers, settings, n_blocks):
     twin = Twin(rng, targets, outliers, settings)
     for _ in range(n_blocks):
         twin.block()
-    return twin.archived()
+    return twin.archived(), twin.course

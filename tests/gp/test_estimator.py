@@ -5,9 +5,14 @@ import pandas as pd
 import pytest
 
 from ocgp import OneClassGP, load, sample_outliers
+from ocgp.engine.membership import WIDTHS
+from ocgp.engine.program import decode
+from ocgp.gp.parameters import switches
+from ocgp.gp.post_processing import Ensemble
 from ocgp.study.data.planted import planted_problem
 from ocgp.study.metrics import auroc
 from tests.conftest import ROOT, small_gp
+from tests.engine import twin
 
 
 def test_it_learns_the_planted_relation():
@@ -47,6 +52,45 @@ def test_post_processing_needs_no_refit(X):
     later.set_params(max_fpr=0.05).post_process(X, outliers)
     assert (later.programs_, later.offset_) == (direct.programs_, direct.offset_)
     assert max(program.fpr for program in later.programs_) <= 0.05
+
+
+@pytest.mark.parametrize("reading", [[], ["keep_tied_targets"]])
+def test_a_refitted_gaussian_is_that_of_the_best_region_on_all_the_data(X, reading):
+    X = X.to_numpy().round(1)
+    outliers = sample_outliers(X, 2000, 0).round(1)
+    plain, refitted = (
+        small_gp(max_fpr=1, reading=reading + more).fit(X, outliers=outliers)
+        for more in ([], ["refit_gaussian"])
+    )
+    rows, has_region = np.vstack([X, outliers]).astype(np.float32), []
+    for old, new in zip(plain.archive_, refitted.archive_, strict=True):
+        out = twin.run(map(decode, old.code), rows, 8)
+        region = twin.best_region(out, len(X), bool(reading))
+        values = out[region[1]].astype(float) if region else None
+        gaussian = (values.mean(), values.std()) if region else (old.mean, old.deviation)
+        assert (new.mean, new.deviation) == pytest.approx(gaussian, rel=1e-12)
+        assert (new.low, new.high) == twin.knee(out, len(X), new.mean, new.deviation, WIDTHS)
+        has_region.append(bool(region))
+    assert any(has_region) and plain.archive_ != refitted.archive_
+
+
+def test_asking_for_the_course_changes_no_program(X):
+    model = small_gp()
+    course = model.fit_course(X)
+    assert model.archive_ == small_gp().fit(X).archive_
+    assert course["block"].tolist() == list(range(1, 31))
+    assert course["front"].between(1, course["entrants"]).all()
+
+
+def test_an_ensemble_tells_each_programs_votes_and_cutoff(X):
+    model = small_gp(reading=["lower_cap"]).fit(X)
+    ensemble = Ensemble(model.programs_, model.n_registers, switches(model.reading))
+    np.testing.assert_array_equal(ensemble.accepts(X.to_numpy()).sum(axis=0), model.votes(X))
+    widths = [
+        (p.high - p.low) / 2 / p.deviation if p.deviation else np.nan for p in model.programs_
+    ]
+    np.testing.assert_allclose(ensemble.half_widths(), widths, rtol=0.01)
+    assert np.nanmax(ensemble.half_widths()) == WIDTHS[11] < 6
 
 
 def test_an_empty_ensemble_warns_and_rejects_everything(X):

@@ -7,7 +7,7 @@ from ocgp.engine.interpreter import run
 from ocgp.engine.membership import NOTHING, above_zero, knee, tally
 from ocgp.engine.memo import recall, remember
 from ocgp.engine.objectives import COUNT, OVERLAP, QUALITY, SIZE, overlap, size
-from ocgp.engine.pareto import crowding, pareto_rank, take_lowest
+from ocgp.engine.pareto import crowding, take_lowest
 from ocgp.engine.program import copy_program, same_effective
 from ocgp.engine.regions import best_region
 from ocgp.engine.settings import Reading, Settings
@@ -49,12 +49,15 @@ def fit_membership(
     if reading.global_threshold:
         band = above_zero(targets, outliers)
         fit["competes"] = band.hits > 0
+        fit["region_low"], fit["region_high"] = band.low, band.high
     else:
         region, _ = best_region(state.axis, targets, outliers, reading.keep_tied_targets)
         fit["mean"], fit["deviation"] = region.mean, np.sqrt(region.variance)
         fit["competes"] = region.stop > 0 and (region.variance > 0 or not reading.flat_is_dropped)
         band = NOTHING
         if fit["competes"]:
+            fit["region_low"] = state.axis.targets[region.start]
+            fit["region_high"] = state.axis.targets[region.stop - 1]
             band = knee(targets, outliers, fit["mean"], fit["deviation"], state.widths, reading)
     fit["low"], fit["high"], fit["false_positives"] = band.low, band.high, band.false_positives
 
@@ -77,6 +80,9 @@ def fit_entrants(
             remember(state.memo, programs, p, block, fit)
         contest.accepts[k][:n_targets] = 0
         tally(out[:n_targets], fit["low"], fit["high"], contest.accepts[k])
+        if reading.region_count:
+            contest.claims[k][:n_targets] = 0
+            tally(out[:n_targets], fit["region_low"], fit["region_high"], contest.claims[k])
 
 
 @kernel
@@ -89,7 +95,8 @@ def assess_on_block(
     fit_entrants(state, n_distinct, block, n_targets, n_rows, reading)
 
     covered = contest.votes[:n_targets]
-    covered[:] = 0
+    for i in range(n_targets):
+        covered[i] = contest.elsewhere[i]
     for k in range(n_archived):  # They were entered first.
         for i in range(n_targets):
             covered[i] += contest.accepts[k, i]
@@ -98,8 +105,14 @@ def assess_on_block(
     for k in range(n_distinct):  # iv
         p, fit, accepts = contest.entrants[k], contest.fits[k], contest.accepts[k][:n_targets]
         if fit["competes"]:
-            contest.objectives[OVERLAP, n] = overlap(accepts, covered, int(k < n_archived), reading)
-            contest.objectives[COUNT, n] = -accepts.sum()
+            claims = contest.claims[k] if reading.region_count else contest.accepts[k]
+            shared = count = 0
+            for i in range(n_targets):
+                shared += claims[i] & (covered[i] > accepts[i] * (k < n_archived))
+                count += claims[i]
+            contest.overlap[n] = shared
+            contest.objectives[OVERLAP, n] = overlap(shared, count, reading)
+            contest.objectives[COUNT, n] = -count
             contest.objectives[QUALITY, n] = fit["false_positives"]
             contest.objectives[SIZE, n] = size(state.programs, p, reading)
             contest.entrants[n], contest.fits[n] = p, fit
@@ -111,9 +124,8 @@ def assess_on_block(
 def update_archive(
     state: State, settings: Settings, archive: int, n: int, n_targets: int, n_outliers: int
 ) -> None:
-    """Steps 4(d) to (f): the Pareto front, filled up by rank or trimmed by crowding."""
+    """Steps 4(e) and (f): the Pareto front, filled up by rank or trimmed by crowding."""
     contest, objectives, priority = state.contest, state.contest.objectives, state.contest.priority
-    pareto_rank(objectives, n, contest.rank)
     n_front = 0
     for k in range(n):
         priority[k] = contest.rank[k]
@@ -137,16 +149,36 @@ def update_archive(
 
 
 @kernel
+def add_votes(state: State, settings: Settings, archive: int, votes: np.ndarray) -> None:
+    """Let an archive vote on the first rows of the block."""
+    for k in range(state.archives.size[archive]):
+        line = run(state.block, state.programs, first_slot(settings, archive) + k, len(votes))
+        fit = state.archives.fits[archive, k]
+        tally(state.block.memory[line][: len(votes)], fit["low"], fit["high"], votes)
+
+
+@kernel
+def cover_from_elsewhere(
+    state: State, settings: Settings, archive: int, covered: np.ndarray
+) -> None:
+    """Let the other archives vote on this one's targets too, for the length of the block."""
+    elsewhere = state.contest.elsewhere[: len(covered)]
+    elsewhere[:] = 0
+    for other in range(settings.n_archives):
+        if other != archive:
+            add_votes(state, settings, other, elsewhere)
+    for i in range(len(covered)):
+        covered[i] += elsewhere[i]
+
+
+@kernel
 def partition_errors(
     state: State, settings: Settings, archive: int, covered: np.ndarray, n_rows: int
 ) -> tuple[float, float]:
     """Equation 6, for the new archive. Also notes which targets it covers."""
     votes, n_targets = state.contest.votes[:n_rows], len(covered)
     votes[:] = 0
-    for k in range(state.archives.size[archive]):
-        line = run(state.block, state.programs, first_slot(settings, archive) + k, n_rows)
-        fit = state.archives.fits[archive, k]
-        tally(state.block.memory[line][:n_rows], fit["low"], fit["high"], votes)
+    add_votes(state, settings, archive, votes)
     missed = accepted = 0
     for i in range(n_targets):
         covered[i] = votes[i]

@@ -6,7 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ocgp.compiling.jit import entry, kernel, uninterrupted
-from ocgp.engine.archive import assess_on_block, first_slot, partition_errors, update_archive
+from ocgp.engine.archive import (
+    assess_on_block,
+    cover_from_elsewhere,
+    first_slot,
+    partition_errors,
+    update_archive,
+)
+from ocgp.engine.course import COURSE, note_archives, note_entrants, take_means
+from ocgp.engine.pareto import pareto_rank
 from ocgp.engine.sampling import History, select
 from ocgp.engine.settings import Settings
 from ocgp.engine.state import Partitions, State, new_state
@@ -14,6 +22,7 @@ from ocgp.engine.tournament import tournament
 from ocgp.engine.variation import randomise
 
 ROWS_PER_CALL = 4_000_000  # Python regains control this often, so that Ctrl-C works.
+NO_COURSE = np.zeros(0, COURSE)
 
 
 class Archived(NamedTuple):
@@ -37,7 +46,10 @@ def load_partition(partitions: Partitions, index: int, memory: np.ndarray, offse
 
 
 @kernel
-def run_block(rng: np.random.Generator, state: State, settings: Settings) -> None:
+def run_block(
+    rng: np.random.Generator, state: State, settings: Settings, course: np.ndarray
+) -> None:
+    """`course` has a row for this block, or none."""
     targets, outliers, reading = state.targets, state.outliers, settings.reading
     block, subset, pick = state.block.memory, state.subset.memory, state.contest.chosen[:1]
 
@@ -50,6 +62,8 @@ def run_block(rng: np.random.Generator, state: State, settings: Settings) -> Non
     n_targets = load_partition(targets, t, block, 0)
     n_outliers = load_partition(outliers, o, block, n_targets)
     covered = state.archives.covered[targets.bounds[t] : targets.bounds[t + 1]]
+    if reading.overlap_across_archives:
+        cover_from_elsewhere(state, settings, t, covered)
     rows = slice(outliers.bounds[o], outliers.bounds[o + 1])
     exemplars = History(state.exemplars.difficulty[rows], state.exemplars.age[rows])
 
@@ -74,20 +88,30 @@ def run_block(rng: np.random.Generator, state: State, settings: Settings) -> Non
     n_rows = n_targets + n_outliers
     number = 1 + o * settings.n_archives + t  # of this pair of partitions
     n_entrants = assess_on_block(state, settings, t, number, n_targets, n_rows)  # (c)
-    update_archive(state, settings, t, n_entrants, n_targets, n_outliers)  # (d) to (f)
+    pareto_rank(state.contest.objectives, n_entrants, state.contest.rank)  # (d)
+    if len(course):
+        note_entrants(course[0], state, n_entrants)
+    update_archive(state, settings, t, n_entrants, n_targets, n_outliers)  # (e), (f)
     errors = partition_errors(state, settings, t, covered, n_rows)  # (g)
     targets.history.difficulty[t], outliers.history.difficulty[o] = errors
+    if len(course):
+        note_archives(course[0], state, t, o)
 
 
 @entry
 def run_blocks(
-    rng: np.random.Generator, state: State, settings: Settings, start: int, stop: int
+    rng: np.random.Generator,
+    state: State,
+    settings: Settings,
+    start: int,
+    stop: int,
+    course: np.ndarray,
 ) -> None:
     if start == 0:  # Step 3
         for p in range(settings.population_size):
             randomise(rng, state.programs, p, settings, state.block.n_features)
-    for _ in range(start, stop):  # Step 4
-        run_block(rng, state, settings)
+    for block in range(start, stop):  # Step 4
+        run_block(rng, state, settings, course[block : block + 1])
 
 
 def evolve(
@@ -97,8 +121,9 @@ def evolve(
     settings: Settings,
     n_blocks: int,
     on_progress: Callable[[int], object] = lambda n_done: None,
+    course: np.ndarray = NO_COURSE,
 ) -> list[Archived]:
-    """Steps 2 to 4. Return the archived programs."""
+    """Steps 2 to 4. Return the archived programs, and fill `course` if it has a row per block."""
     state = new_state(rng, targets, outliers, settings)  # Step 2
     n_tournaments = settings.max_subsets * settings.n_tournaments
     rows_per_block = state.block.memory.shape[1] * (settings.population_size + targets.shape[1])
@@ -106,8 +131,9 @@ def evolve(
     stride = max(1, ROWS_PER_CALL // rows_per_block)
     for start in range(0, n_blocks, stride):
         stop = min(start + stride, n_blocks)
-        uninterrupted(run_blocks, rng, state, settings, start, stop)
+        uninterrupted(run_blocks, rng, state, settings, start, stop, course)
         on_progress(stop - start)
+    take_means(course)
     return archived_programs(state, settings)
 
 

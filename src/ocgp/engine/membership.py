@@ -20,6 +20,9 @@ SMALLEST = np.finfo(np.float32).smallest_subnormal
 # Unlike `geomspace`, `float_power` rounds alike at every vector width.
 EXPONENTS = np.linspace(math.log10(0.5), math.log10(36), 20)
 WIDTHS = np.array([0.5, *np.float_power(10, EXPONENTS[1:-1]), 36])
+# The same grid, cut short at 5.9 deviations, or carried on in equal steps to 186,624.
+LOWER_CAP_WIDTHS = WIDTHS[:12]
+HIGHER_CAP_WIDTHS = np.concatenate([WIDTHS, 72 * WIDTHS[1:], 72**2 * WIDTHS[1:]])
 NARROW_WIDTHS = np.linspace(0.15, 3, 20)
 EVEN_WIDTHS = np.array([math.sqrt(-2 * math.log(k / 21)) for k in range(20, 0, -1)])
 # A program's Gaussian, and the band of outputs that its cutoff accepts.
@@ -29,6 +32,8 @@ FIT = np.dtype(
         ("deviation", "f8"),
         ("low", "f4"),
         ("high", "f4"),
+        ("region_low", "f4"),
+        ("region_high", "f4"),
         ("false_positives", "i4"),
         ("competes", "?"),  # False for a program without a region
     ],
@@ -49,6 +54,8 @@ NOTHING = Band(np.float32(1), np.float32(0), 0, 0)
 
 
 def cutoff_widths(reading: Reading) -> np.ndarray:
+    if reading.lower_cap or reading.higher_cap:
+        return LOWER_CAP_WIDTHS if reading.lower_cap else HIGHER_CAP_WIDTHS
     if reading.even_cutoffs:
         return EVEN_WIDTHS
     return NARROW_WIDTHS if reading.narrow_cutoffs else WIDTHS
@@ -69,6 +76,12 @@ def from_corner(missed: float, false_positives: float, reading: Reading) -> floa
     return missed + false_positives
 
 
+@inlined
+def band_ends(mean: float, half_width: float) -> tuple[np.float32, np.float32]:
+    low = np.float32(max(mean - half_width, -np.float64(LARGEST)))
+    return low, np.float32(min(mean + half_width, np.float64(LARGEST)))
+
+
 @kernel
 def knee(
     targets: np.ndarray,
@@ -86,8 +99,7 @@ def knee(
     n_targets, n_outliers = float(len(targets)), float(len(outliers))
     false_positives = 0
     for k in range(len(widths) if deviation else 1):
-        low = np.float32(max(mean - widths[k] * deviation, -np.float64(LARGEST)))
-        high = np.float32(min(mean + widths[k] * deviation, np.float64(LARGEST)))
+        low, high = band_ends(mean, widths[k] * deviation)
         hits = count_within(targets, low, high)
         missed = (n_targets - hits) * n_outliers
         # A wider band has no fewer false positives, which spares most counts of the outliers.

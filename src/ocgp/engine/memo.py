@@ -9,7 +9,7 @@ from ocgp.compiling.jit import inlined
 from ocgp.engine.membership import FIT
 from ocgp.engine.program import Programs
 
-N_ENTRIES, MAX_LENGTH = 65_521, 7  # The first is a prime; the second fills a cache line.
+N_ENTRIES, MAX_LENGTH = 65_521, 7  # The first is a prime.
 ENTRY = np.dtype(
     [
         ("block", "i4"),  # 0 in an unused entry

@@ -1,7 +1,5 @@
 """Sections 3.5 and 3.6: the four objectives, all turned so that less is better."""
 
-import numpy as np
-
 from ocgp.compiling.jit import inlined
 from ocgp.engine.program import Programs
 from ocgp.engine.settings import Reading
@@ -12,12 +10,10 @@ N_OBJECTIVES = 4
 
 
 @inlined
-def overlap(accepts: np.ndarray, covered: np.ndarray, own_votes: int, reading: Reading) -> float:
-    """The accepted targets that are covered by more than the program's own votes."""
-    shared, count = 0, 0
-    for i in range(len(covered)):
-        shared += accepts[i] & (covered[i] > own_votes)
-        count += accepts[i]
+def overlap(shared: int, count: int, reading: Reading) -> float:
+    """From the number of a program's targets, and of those that others accept too."""
+    if reading.no_overlap:
+        return 0.0
     return shared / max(count, 1) if reading.overlap_as_share else shared
 
 

@@ -1,6 +1,7 @@
 """Table 2, and the readings of what the paper leaves open."""
 
 import math
+from itertools import combinations
 from typing import NamedTuple
 
 
@@ -35,6 +36,13 @@ class Reading(NamedTuple):
     band_duplicates: bool = False
     flat_is_removed: bool = False
     ordered_partitions: bool = False
+    refit_gaussian: bool = False
+    region_count: bool = False
+    overlap_across_archives: bool = False
+    # Further ablations
+    no_overlap: bool = False
+    lower_cap: bool = False
+    higher_cap: bool = False
 
     def quotient(self) -> float:
         """What a division by zero gives. NaN: it leaves the register as it is."""
@@ -43,7 +51,7 @@ class Reading(NamedTuple):
 
 # The switches of each pair answer one question in two ways.
 RIVAL_SWITCHES = [
-    ("narrow_cutoffs", "even_cutoffs"),
+    *combinations(("narrow_cutoffs", "even_cutoffs", "lower_cap", "higher_cap"), 2),
     ("flat_accepts_nothing", "flat_is_dropped"),
     ("zero_quotient", "unit_quotient"),
     ("written_duplicates", "band_duplicates"),

@@ -39,11 +39,14 @@ class Contest(NamedTuple):
     entrants: np.ndarray  # rows of `programs`
     keys: np.ndarray
     objectives: np.ndarray
+    overlap: np.ndarray  # as a number of targets
     rank: np.ndarray
     fits: np.ndarray
     known: np.ndarray  # whether the memo gave the fit
     accepts: np.ndarray  # the targets that each entrant claims
     borders: np.ndarray  # the outliers next to each tournament entrant's region
+    claims: np.ndarray  # those that count for it on a block
+    elsewhere: np.ndarray  # for each target, the votes of the other archives, if they count
     votes: np.ndarray
     priority: np.ndarray
     front: np.ndarray
@@ -109,11 +112,14 @@ def new_state(
             entrants=np.zeros(n, np.int64),
             keys=np.zeros(n, np.int64),
             objectives=np.zeros((N_OBJECTIVES, n), np.float32),
+            overlap=np.zeros(n, np.int64),
             rank=np.zeros(n, np.int32),
             fits=np.zeros(n, FIT),
             known=np.zeros(n, np.bool_),
             accepts=np.zeros((n, max_targets), np.int32),
             borders=np.zeros((TOURNAMENT_SIZE, s.subset_size), np.bool_),
+            claims=np.zeros((n, max_targets), np.int32),
+            elsewhere=np.zeros(max_targets, np.int32),
             votes=np.zeros(max_targets + max_outliers, np.int32),
             priority=np.zeros(n, np.float32),
             front=np.zeros((N_OBJECTIVES + 1, n + 1), np.float32),

@@ -73,8 +73,10 @@ def tournament(
         for i in range(n_targets):
             covered[i] = contest.accepts[:TOURNAMENT_SIZE, i].sum()
     for k in range(TOURNAMENT_SIZE):
-        own_votes = int(reading.overlap_with_peers)
-        objectives[OVERLAP, k] = overlap(contest.accepts[k], covered, own_votes, reading)
+        shared = 0
+        for i in range(n_targets):  # Among peers, one of the votes is its own.
+            shared += contest.accepts[k, i] & (covered[i] > reading.overlap_with_peers)
+        objectives[OVERLAP, k] = overlap(shared, int(-objectives[COUNT, k]), reading)
         if objectives[COUNT, k] == 0:  # Claiming nothing would otherwise win on overlap.
             objectives[OVERLAP, k] = objectives[QUALITY, k] = objectives[SIZE, k] = np.inf
 

@@ -6,9 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ocgp.compiling.jit import entry
+from ocgp.engine.axis import Axis
 from ocgp.engine.interpreter import LANES, Machine, new_machine, run
 from ocgp.engine.membership import Band, above_zero, knee, tally
 from ocgp.engine.program import Programs, new_programs
+from ocgp.engine.regions import Region, best_region
 from ocgp.engine.settings import Reading
 
 CHUNK = 2048  # rows; their features and registers stay in the processor's cache
@@ -53,6 +55,11 @@ def vote(
         values, low, high = machine.memory[feature], fence[feature, 0], fence[feature, 1]
         for i in range(n_rows):
             votes[i] = votes[i] if (values[i] >= low) & (values[i] <= high) else 0
+
+
+@entry
+def find_region(axis: Axis, targets: np.ndarray, outliers: np.ndarray, keep_tied: bool) -> Region:
+    return best_region(axis, targets, outliers, keep_tied)[0]
 
 
 @entry

@@ -14,7 +14,8 @@ from tqdm import tqdm
 
 from ocgp import storage
 from ocgp.base import Detector
-from ocgp.engine.evolve import Archived, evolve
+from ocgp.engine.course import COURSE
+from ocgp.engine.evolve import NO_COURSE, Archived, evolve
 from ocgp.engine.settings import Settings
 from ocgp.explanation import Evidence, explanation
 from ocgp.gp.export import gp_source
@@ -107,6 +108,16 @@ class OneClassGP(Detector):
 
     def fit(self, X: ArrayLike, y: object = None, outliers: ArrayLike | None = None) -> Self:
         """Learn from the targets X, against ready-made or fresh outliers. `y` is ignored."""
+        return self._fit(X, outliers, NO_COURSE)
+
+    def fit_course(self, X: ArrayLike, outliers: ArrayLike | None = None) -> pd.DataFrame:
+        """The same fit. Return its course: a row for each block, as in `ocgp.engine.course`."""
+        checked_settings(self.get_params())
+        course = np.zeros(self.n_blocks, COURSE)
+        self._fit(X, outliers, course)
+        return pd.DataFrame(course, pd.RangeIndex(1, len(course) + 1, name="block")).reset_index()
+
+    def _fit(self, X: ArrayLike, outliers: ArrayLike | None, course: np.ndarray) -> Self:
         settings = checked_settings(self.get_params())
         X = self._training_rows(X)
         # Separate streams: evolution is the same whether or not the outliers are drawn here.
@@ -119,10 +130,10 @@ class OneClassGP(Detector):
         settings = settings._replace(n_archives=min(settings.n_archives, len(X)))
         rng = np.random.default_rng(evolution_seed)
         with tqdm(total=self.n_blocks, unit="block", disable=not self.verbose) as bar:
-            archived = evolve(rng, X, outliers, settings, int(self.n_blocks), bar.update)
+            archived = evolve(rng, X, outliers, settings, int(self.n_blocks), bar.update, course)
         self._n_registers, self._reading = settings.n_registers, settings.reading
         self._applied = self.get_params() | {"reading": tuple(self.reading)}
-        return self._post_process(archived, X, outliers)
+        return self._post_process(archived, X, outliers, stacklevel=4)
 
     def post_process(self, X: ArrayLike, outliers: ArrayLike) -> Self:
         """Repeat section 3.7 on the training data, to apply a new `max_fpr` or `min_votes`."""
@@ -131,7 +142,9 @@ class OneClassGP(Detector):
         archived = [Archived(p.code, p.mean, p.deviation, p.written) for p in self.archive_]
         return self._post_process(archived, X, self._outlier_rows(outliers))
 
-    def _post_process(self, archived: list[Archived], X: np.ndarray, outliers: np.ndarray) -> Self:
+    def _post_process(
+        self, archived: list[Archived], X: np.ndarray, outliers: np.ndarray, stacklevel: int = 3
+    ) -> Self:
         machine = self._n_registers, self._reading
         self.archive_ = refit_cutoffs(archived, X, outliers, *machine, self._symbols())
         self.programs_ = participants(self.archive_, self.max_fpr, self._reading)
@@ -139,7 +152,7 @@ class OneClassGP(Detector):
             warnings.warn(
                 f"No program passed the FPR filter (max_fpr={self.max_fpr}), so every row will be "
                 "rejected. Raise max_fpr or n_blocks.",
-                stacklevel=3,
+                stacklevel=stacklevel,
             )
 
         self._fence, votes = fence_around(X), self._ensemble().votes

@@ -1,13 +1,15 @@
 """Section 3.7, Figure 1's step 5: refit each cutoff, filter, remove duplicates, and vote."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ocgp.engine import vote
+from ocgp.engine.axis import new_axis
 from ocgp.engine.evolve import Archived
-from ocgp.engine.membership import cutoff_widths
+from ocgp.engine.membership import band_ends, cutoff_widths
 from ocgp.engine.settings import Reading
 from ocgp.gp.printing import Program, formula
 
@@ -28,6 +30,22 @@ class Ensemble(NamedTuple):
     def bands(self) -> np.ndarray:
         return np.array([(p.low, p.high) for p in self.programs], np.float32).reshape(-1, 2)
 
+    def half_widths(self) -> np.ndarray:
+        """Each band's cutoff, in deviations from the mean; NaN for a program without spread."""
+        widths, found = cutoff_widths(self.reading), np.full(len(self.programs), np.nan)
+        for k, p in enumerate(self.programs):
+            if p.deviation > 0:  # The band's own ends are rounded, and so cannot tell.
+                fitting = (
+                    w for w in widths if band_ends(p.mean, w * p.deviation) == (p.low, p.high)
+                )
+                found[k] = next(fitting, np.nan)
+        return found
+
+    def accepts(self, X: np.ndarray) -> np.ndarray:
+        """Each program's vote on each row, with a line for each program. No fence applies."""
+        outputs, (low, high) = self.outputs(X), self.bands().T[:, :, None]
+        return (low <= outputs) & (outputs <= high)
+
     def votes(self, X: np.ndarray, fence: np.ndarray | tuple[()] = ()) -> np.ndarray:
         codes, quotient = [program.code for program in self.programs], self.reading.quotient()
         return vote.count_votes(codes, self.n_registers, self.bands(), fence, X, quotient)
@@ -45,6 +63,11 @@ def refit_cutoffs(
     codes, widths, programs = [p.code for p in archived], cutoff_widths(reading), []
     outputs = (vote.outputs(codes, n_registers, X, reading.quotient()) for X in (targets, outliers))
     for (code, mean, deviation, written), hit, false in zip(archived, *outputs, strict=True):
+        if reading.refit_gaussian and not reading.global_threshold:
+            axis = new_axis(len(hit), len(false))
+            region = vote.find_region(axis, hit, false, reading.keep_tied_targets)
+            if region.stop:  # Without a region, the block's Gaussian stays.
+                mean, deviation = region.mean, math.sqrt(region.variance)
         band = vote.refit_cutoff(hit, false, mean, deviation, widths, reading)
         fit = mean, deviation, float(band.low), float(band.high)
         rates = band.hits / len(targets), band.false_positives / len(outliers)
