@@ -18,17 +18,15 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/replication.smk"
 include: "workflow/rules/controls.smk"
-include: "workflow/rules/evidence.smk"
-include: "workflow/rules/judging.smk"
 include: "workflow/rules/multiverse.smk"
 include: "workflow/rules/pages.smk"
-include: "workflow/rules/report.smk"
 include: "workflow/rules/verify.smk"
 include: "workflow/rules/adbench.smk"
 include: "workflow/rules/wrong_cells.smk"
 
 
 rule all:
+    """Run the whole study: results/report.html and results/supplement.html."""
     default_target: True
     input:
         "<results>/report.html",
@@ -36,26 +34,31 @@ rule all:
 
 
 rule docs:
+    """Publish the report, its supplement and their tables to docs/."""
     input:
         "docs/report",
         "docs/supplement",
 
 
 rule replication:
+    """Make the paper's tables and figures alone: results/replication.html."""
     input:
         "<results>/replication.html",
 
 
 rule multiverse:
+    """Run the paper's experiment under many readings: results/multiverse/report.html."""
     input:
         "<results>/multiverse/report.html",
 
 
 rule adbench:
+    """Benchmark the detector on rows of another class: results/adbench/report.html."""
     input:
         "<results>/adbench/report.html",
 
 
 rule wrong_cells:
+    """Benchmark the detector on wrong cells: results/wrong_cells/report.html."""
     input:
         "<results>/wrong_cells/report.html",

@@ -8,9 +8,9 @@ source: bundled
 uci_url: https://archive.ics.uci.edu/ml/machine-learning-databases/
 
 reading: default
-readings: # Each gives the choices in which it departs from `default`. See docs/readings.md.
+readings: # Each gives the choices in which it departs from `default`. See docs/method.md.
   default: {}
-  closest: # Chosen with the paper's figures in view.
+  closest: &closest # Chosen with the paper's figures in view.
     scaling: symmetric
     gaps: zero
     centre: centroid
@@ -28,8 +28,9 @@ readings: # Each gives the choices in which it departs from `default`. See docs/
     svm_scaling: gp
 
 split_seed: 0
-splits: 2
+splits: 4 # one rotation, which tests every row
 seeds: 50
+test_sets: 400
 seeds_per_job: 50
 
 gp: # Table 2
@@ -58,17 +59,16 @@ svm:
   n_neighbors: 20
 
 controls:
-  shuffles: 200
+  shuffles: 400
   degenerate_seeds: 20
   curve_fractions: [0.006, 0.03, 0.15, 1]
-  curve_seeds: 8
-  curve_splits: 10
-  breast_seeds: 1
-  planted_problems: 32
+  curve_seeds: 4
+  breast_seeds: 4
+  planted_problems: 16
 
 fair:
-  splits: 20
-  splits_per_job: 20
+  splits: 4
+  seeds: 3
   relabelled: [breast_healthy, heart_healthy, liver_drinks]
   baselines: {}
 
@@ -77,7 +77,7 @@ noise:
   repeats: 20
 
 ablations:
-  seeds: 6
+  seeds: 3
   planted_problems: 8
 
 multiverse:
@@ -85,27 +85,13 @@ multiverse:
   seeds: 12
   degenerate_seeds: 5
   svm_splits: 300
-  tolerance_splits: 20
   mending_splits: 8
   shortlist:
     replicas: 3
     splits: 3
     seeds: 10
     further:
-      pilot: # The nearest reading of a pilot search, on other splits than the shortlist's.
-        scaling: symmetric
-        gaps: zero
-        centre: centroid
-        margin: 1.0
-        operands: registers
-        division: zero
-        selection: summed
-        ties: kept
-        size: effective
-        knee: corner
-        flat: nothing
-        crowding: raw
-        svm_scaling: gp
+      closest: *closest
 
 adbench_dir: null
 adbench:
@@ -154,3 +140,36 @@ variants:
     label: Uniform sampling, not subset selection
     group: ablation
     gp: {reading: [uniform_sampling]}
+  no_overlap:
+    label: No overlap objective
+    group: ablation
+    gp: {reading: [no_overlap]}
+  higher_cap:
+    label: Cutoffs far beyond 36 deviations
+    group: ablation
+    choices: {cutoffs: wide}
+    gp: {reading: [higher_cap]}
+  narrow_cutoffs:
+    label: Cutoffs out to 3 deviations
+    group: reading
+    choices: {cutoffs: narrow}
+  overlap_share:
+    label: Overlap as a share
+    group: reading
+    choices: {overlap: share}
+  overlap_peers:
+    label: Overlap with tournament peers
+    group: reading
+    choices: {overlap: peers}
+  overlap_all:
+    label: Overlap with all archives
+    group: reading
+    choices: {overlap_with: all}
+  region_count:
+    label: A block counts the region
+    group: reading
+    choices: {count: region}
+  refitted:
+    label: The Gaussian is fitted again
+    group: reading
+    choices: {gaussian: refitted}

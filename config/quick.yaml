@@ -4,13 +4,14 @@ pathvars:
 
 splits: 1
 seeds: 4
+test_sets: 20
 gp: {n_blocks: 60}
 paper:
   breast: {n_outliers: 1000, nu_step: 0.1}
   liver: {n_outliers: 1000, nu_step: 0.06}
   heart: {n_outliers: 2000, nu_step: 0.03}
-controls: {shuffles: 20, degenerate_seeds: 2, curve_fractions: [0.2, 1], curve_seeds: 2, curve_splits: 2, breast_seeds: 1, planted_problems: 3}
-fair: {splits: 2, relabelled: [liver_drinks]}
+controls: {shuffles: 20, degenerate_seeds: 2, curve_fractions: [0.2, 1], curve_seeds: 2, breast_seeds: 1, planted_problems: 3}
+fair: {splits: 2, seeds: 1, relabelled: [liver_drinks]}
 noise: {repeats: 2}
 ablations: {seeds: 2, planted_problems: 2}
 multiverse:
@@ -18,7 +19,6 @@ multiverse:
   seeds: 4
   degenerate_seeds: 2
   svm_splits: 4
-  tolerance_splits: 2
   mending_splits: 2
   shortlist: {replicas: 1, splits: 2, seeds: 2}
 variants: # null leaves one out
@@ -26,6 +26,14 @@ variants: # null leaves one out
   global_threshold: null
   single_objective: null
   uniform_sampling: null
+  no_overlap: null
+  higher_cap: null
+  narrow_cutoffs: null
+  overlap_share: null
+  overlap_peers: null
+  overlap_all: null
+  region_count: null
+  refitted: null
   scaled:
     label: Features scaled to [-1, 1]
     scale: true

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import PIL.Image
 import seaborn as sns
 from IPython.display import Image, display
@@ -15,7 +14,6 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, PercentFormatter, StrMethodFormatter
 
-from helpers.results import Results
 from helpers.words import title
 
 BLUE, GREEN, ORANGE, RED = "#0072B2", "#009E73", "#E69F00", "#D55E00"
@@ -63,16 +61,6 @@ def panels(
     for ax in axes[len(names) :]:
         ax.remove()
     return figure, dict(zip(names, axes, strict=False))
-
-
-def reading_panels(table: pd.DataFrame, height: float) -> tuple[Figure, dict[Any, Axes]]:
-    """A panel for each reading and data set of a table, with a row for each reading."""
-    keys = list(dict.fromkeys(zip(table["reading"], table["dataset"], strict=True)))
-    several = table["reading"].nunique() > 1
-    titles = [f"{title(name)}, {reading}" if several else name for reading, name in keys]
-    columns = min(3, max(2, table["dataset"].nunique()))
-    figure, axes = panels(titles, height, columns, sharey=True)
-    return figure, dict(zip(keys, axes.values(), strict=True))
 
 
 def as_percent(*axes: Axis) -> None:
@@ -123,11 +111,16 @@ def save(figure: Figure, path: Path) -> None:
     drawn.quantize(255, PIL.Image.Quantize.MAXCOVERAGE).save(path)
 
 
-def show(
-    results: Results, name: str, figure: Figure, narrow: Callable[[Figure], Figure | None] = stack
-) -> None:
-    """Save a figure for the page, and show it. `narrow` rearranges or redraws it for a phone."""
-    path = results.folder / results.figure(name)
-    save(figure, path)
-    display(Image(filename=path, retina=True))
-    save(narrow(figure) or figure, path.parent / "narrow" / path.name)
+def shower(results: str | Path, page: str) -> Callable[..., None]:
+    """A page's `show`, which saves a figure under the results and puts it on the page."""
+
+    def show(
+        figure: Figure, name: str, alt: str, narrow: Callable[[Figure], Figure | None] = stack
+    ) -> None:
+        """`alt` is for a reader who cannot see it. `narrow` lays it out for a phone."""
+        path = Path(results, link := f"figures/{page}/{name}.png")
+        save(figure, path)
+        display(Image(filename=path, retina=True, alt=alt), metadata={"page": f"![{alt}]({link})"})
+        save(narrow(figure) or figure, path.parent / "narrow" / path.name)
+
+    return show

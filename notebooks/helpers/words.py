@@ -1,8 +1,12 @@
-"""Numbers and names as Markdown. In a template each is a filter: `{{ share | percent }}`."""
+"""Numbers, names and tables as Markdown."""
 
 import re
 from collections.abc import Iterable
 from typing import Any
+
+import numpy as np
+import pandas as pd
+from IPython.display import Markdown
 
 from ocgp.study import names
 
@@ -13,16 +17,12 @@ def text(value: object) -> str:
 
 
 def title(dataset: str) -> str:
-    """What a data set is called. Not a filter: a figure takes plain text."""
+    """What a data set is called. A figure takes it as it is, and Markdown through `name`."""
     return names.PAPER_SETS.get(dataset) or names.title(dataset)
 
 
 def name(dataset: str) -> str:
     return text(title(dataset))
-
-
-def reading(value: str) -> str:
-    return f"<em>{text(value)}</em>"
 
 
 def number(value: float, style: str = ".2f") -> str:
@@ -68,4 +68,20 @@ def series(items: Iterable[str], empty: str = "none") -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
-FILTERS = [text, name, reading, number, percent, share, share_of, interval, span, count, series]
+def each(values: pd.Series, style: str = ".2f") -> str:
+    """As in "1 on Breast, 2 on Liver and 3 on C-heart"."""
+    return series(f"{number(value, style)} on {name(dataset)}" for dataset, value in values.items())
+
+
+def table(cells: pd.DataFrame, caption: str) -> Markdown:
+    """Cells that are already text, under their caption. Data sets get their titles."""
+    cells = cells.fillna("").rename(index=lambda n: names.PAPER_SETS.get(n, n))
+    cells = cells.rename(columns=lambda n: names.PAPER_SETS.get(n, n))
+    labels = cells.index.to_frame(index=False).astype(str)
+    if labels.shape[1] > 1:  # The outer label stands once, in bold.
+        outer = labels.iloc[:, 0]
+        labels.iloc[:, 0] = ("**" + outer + "**").mask(outer == outer.shift(), "")
+    head = [*(n or "" for n in cells.index.names), *cells.columns]
+    rows = [head, ["---"] * len(head), *np.hstack([labels, cells])]
+    lines = ("| " + " | ".join(map(str, row)) + " |" for row in rows)
+    return Markdown(caption.strip() + "\n\n" + "\n".join(lines))

@@ -1,3 +1,4 @@
+BENCHMARK_CODE = [*STUDY_CODE, *DETECTOR_CODE, ROOT / "workflow/scripts/detector"]
 CHECKSUMS = yaml.safe_load((ROOT / "data/adbench.yaml").read_text())
 ADBENCH_SETS = list(CHECKSUMS) if config["adbench"]["sets"] == "all" else config["adbench"]["sets"]
 ADBENCH_DIR = config["adbench_dir"] or "<results>/adbench/data"
@@ -16,7 +17,7 @@ rule fetch_adbench:
     conda:
         ENVIRONMENT
     params:
-        code=code("fetch_adbench"),
+        code=code("detector/fetch_adbench", BENCHMARK_CODE),
         url=config["adbench"]["url"],
         sha256=lambda w: CHECKSUMS[w.name],
     script:
@@ -26,7 +27,6 @@ rule fetch_adbench:
 rule score_adbench:
     input:
         COMPILED,
-        COMPILED_DETECTOR,
         data=f"{ADBENCH_DIR}/{{name}}.npz",
     output:
         "<results>/adbench/sets/{name}.csv",
@@ -35,7 +35,7 @@ rule score_adbench:
     conda:
         ENVIRONMENT
     params:
-        code=code("score_adbench"),
+        code=code("detector/score_adbench", BENCHMARK_CODE),
         content=lambda w: digest(f"{ADBENCH_DIR}/{w.name}.npz") if config["adbench_dir"] else None,
         seeds=config["adbench"]["seeds"],
         gp=config["gp"],
@@ -50,8 +50,3 @@ use rule concatenate as collect_adbench with:
         "<results>/adbench/tables/adbench.csv",
     log:
         "<results>/logs/adbench/collect.log",
-
-
-rule adbench_docs:
-    input:
-        "docs/adbench",

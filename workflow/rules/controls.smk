@@ -1,117 +1,201 @@
-# Further runs of the same experiment. `ocgp.study.evidence.plan` says which each table needs.
+# What the study adds to the paper's experiment: controls, variants and other methods.
 
-MEASURES = ["auroc", "balanced_accuracy", "dr", "fpr", "participants"]
+CONTROLS, ABLATIONS, FAIR = config["controls"], config["ablations"], config["fair"]
+BASELINES = {name: without(spec, "label") for name, spec in FAIR["baselines"].items() if spec}
+BLOCKS = [n for n in curve_blocks(config) if n != config["gp"]["n_blocks"]]
+UNEVOLVED = {"evolved": False}
+BREAST = {
+    "rounded": {"choices": {"whole_numbers": "rounded"}},
+    "flat_rejected": {"choices": {"flat": "nothing"}},
+    "rounded_flat_rejected": {"choices": {"whole_numbers": "rounded", "flat": "nothing"}},
+}
+# Each experiment has its conditions, which change the reading, and its seeds on each split.
+EXPERIMENTS = {
+    "unevolved": ({"default, unevolved": UNEVOLVED}, config["seeds"]),
+    "few_outliers": ({"few": {"few_outliers": True}}, -(-CONTROLS["degenerate_seeds"] // len(SPLITS))),
+    "learning": ({f"{n} blocks": {"gp": {"n_blocks": n}} for n in BLOCKS}, CONTROLS["curve_seeds"]),
+    "breast": (BREAST, CONTROLS["breast_seeds"]),
+    "default": ({"default": {}, "default, unevolved": UNEVOLVED}, 1),  # for planted problems
+}
+for name, variant in variants(config).items():
+    change = without(variant, "label", "group")
+    conditions = {name: change, f"{name}, unevolved": change | UNEVOLVED}
+    EXPERIMENTS[f"variant-{name}"] = conditions, ABLATIONS["seeds"]
+PLANTED = dict.fromkeys(EXPERIMENTS, ABLATIONS["planted_problems"])
+PLANTED["learning"] = CONTROLS["planted_problems"]
+PLANTED["default"] = max(PLANTED.values())
+EXPERIMENT = "<results>/{under}{problem}/experiments/{experiment}.parquet"
 
 
-use rule train_gp as train_further_gp with:
+rule run_experiment:
+    """Train and test the runs of one control or variant on one data set."""
     input:
         COMPILED,
-        tables=lambda w: table_files(PLAN.batches[w.runs]),
+        table=lambda w: [] if w.problem == "planted" else f"<results>/{w.problem}/table.parquet",
     output:
-        "<results>/_archives/{runs}.pickle",
+        EXPERIMENT,
     log:
-        "<results>/logs/train_further_gp/{runs}.log",
+        "<results>/logs/{under}{problem}/run_experiment-{experiment}.log",
+    priority: 1
+    conda:
+        ENVIRONMENT
+    params:
+        settings=setting(
+            *("gp", "n_outliers", "split_seed", "max_targets"),
+            stages=[DATA, OUTLIERS, EVOLUTION, POST],
+            reading=lambda w: READINGS[w.under],
+            conditions=lambda w: EXPERIMENTS[w.experiment][0],
+            seeds=lambda w: EXPERIMENTS[w.experiment][1],
+            splits=lambda w: PLANTED[w.experiment] if w.problem == "planted" else len(SPLITS),
+        ),
+        code=code("run_experiment", GP_CODE),
+    script:
+        "../scripts/run_experiment.py"
+
+
+rule collect_experiments:
+    """Set the controls and variants beside the paper's experiment, with intervals."""
+    input:
+        stored(PAPER, "") + stored(PAPER, SECOND),
+        main=on_splits("votes.npz", PAPER, ""),
+        second=on_splits("votes.npz", PAPER, SECOND),
+        experiments=[
+            *expand(EXPERIMENT, under=["", SECOND], problem=PAPER, experiment="unevolved"),
+            *expand(EXPERIMENT, under=["", SECOND], problem="planted", experiment="default"),
+            *expand(EXPERIMENT, under=["", SECOND], problem=[*PAPER, "planted"], experiment="learning"),
+            *expand(EXPERIMENT, under="", problem={"breast"} & {*PAPER}, experiment="breast"),
+            *expand(
+                EXPERIMENT,
+                under="",
+                problem=[*PAPER, "planted"],
+                experiment=[f"variant-{name}" for name in variants(config)],
+            ),
+        ],
+    output:
+        **reported("intervals", "variants", "learning", "learning_splits", "breast"),
+    log:
+        "<results>/logs/collect_experiments.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=setting(
+            readings=[READINGS[""], READINGS[SECOND]],
+            variants=list(variants(config)),
+            breast=list(BREAST),
+            blocks=BLOCKS,
+            n_blocks=config["gp"]["n_blocks"],
+        ),
+        code=code("collect_experiments", STUDY_CODE),
+    script:
+        "../scripts/collect_experiments.py"
+
+
+rule compare_looks:
+    """Compare the best cases with equal looks at the test set, and with honest selection."""
+    input:
+        stored(PAPER),
+        votes=on_splits("votes.npz", PAPER),
+        unevolved=expand(EXPERIMENT, problem=PAPER, experiment="unevolved", allow_missing=True),
+    output:
+        **reported("best_cases", "validated", "controls", under="{under}"),
+    log:
+        "<results>/logs/{under}compare_looks.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=setting("split_seed", "test_sets", stages=[DATA, SVM]),
+        code=code("compare_looks", STUDY_CODE),
+    script:
+        "../scripts/compare_looks.py"
+
+
+rule compare_fairly:
+    """Compare the GP with other detectors on one problem, without test labels."""
+    input:
+        COMPILED,
+        lambda w: stored({w.problem} & {*DATASETS}, "") + stored({w.problem} & {*PAPER}, SECOND),
+        table=lambda w: f"<results>/{RELABELLED.get(w.problem, w.problem)}/table.parquet",
+        gp=lambda w: on_splits("votes.npz", {w.problem} & {*DATASETS}, ""),
+        gp_companion=lambda w: on_splits("votes.npz", {w.problem} & {*PAPER}, SECOND),
+    output:
+        fair="<results>/{problem}/fair.csv",
+        fair_intervals="<results>/{problem}/fair_intervals.csv",
+    log:
+        "<results>/logs/{problem}/compare_fairly.log",
+    conda:
+        ENVIRONMENT
     resources:
-        mem_mb=lambda w: table_memory(PLAN.batches[w.runs][0].dataset),
+        mem_mb=table_memory,
     params:
-        runs=lambda w: PLAN.describe(PLAN.batches[w.runs], training=True),
-        code=code("train_gp"),
+        settings=setting(
+            *("gp", "n_outliers", "nu_step", "split_seed", "max_targets"),
+            readings={
+                "gp": config["readings"][READINGS[""]],
+                "gp_companion": config["readings"][READINGS[SECOND]],
+            },
+            splits=FAIR["splits"],
+            seeds=FAIR["seeds"],
+            k=config["svm"]["n_neighbors"],
+            baselines=BASELINES,
+            modules=lambda w: module_state(spec["estimator"] for spec in BASELINES.values()),
+        ),
+        code=code("compare_fairly", STUDY_CODE),
+    script:
+        "../scripts/compare_fairly.py"
 
 
-rule run_controls:
+rule concatenate:
+    """Put the fair comparisons of all problems into one table."""
     input:
-        inputs_for("controls"),
+        parts=expand("<results>/{problem}/{{name}}.csv", problem=PROBLEMS),
     output:
-        **tables("controls"),
+        report("<results>/tables/{name}.csv", category="Tables"),
     log:
-        "<results>/logs/run_controls.log",
+        "<results>/logs/concatenate-{name}.log",
+    wildcard_constraints:
+        name="fair|fair_intervals",
     conda:
         ENVIRONMENT
     params:
-        **runs_for("controls"),
-        shuffles=config["controls"]["shuffles"],
-        code=code("run_controls"),
+        code=code("concatenate"),
     script:
-        "../scripts/run_controls.py"
+        "../scripts/concatenate.py"
 
 
-rule trace_learning:
+rule compare_weightings:
+    """Try the weighted SVM's five weightings on noisy training data."""
     input:
-        inputs_for("learning"),
+        tables=PAPER_TABLES,
     output:
-        **tables("learning"),
+        **tables("noise", "shapes"),
     log:
-        "<results>/logs/trace_learning.log",
+        "<results>/logs/compare_weightings.log",
     conda:
         ENVIRONMENT
     params:
-        **runs_for("learning"),
-        columns=MEASURES,
-        code=code("tabulate_runs"),
+        settings=setting("split_seed", "noise", max_targets=None, k=config["svm"]["n_neighbors"]),
+        code=code("compare_weightings", SVM_CODE),
     script:
-        "../scripts/tabulate_runs.py"
+        "../scripts/compare_weightings.py"
 
 
-use rule trace_learning as trace_learning_on_splits with:
+rule fit_detector:
+    """Fit a FormulaDetector to take home, and explain the most unusual test rows."""
     input:
-        inputs_for("learning_splits"),
+        table="<results>/{dataset}/table.parquet",
+        split="<results>/{dataset}/split-0/split.npz",
     output:
-        **tables("learning_splits"),
+        model="<results>/{dataset}/model.json",
+        on_features="<results>/{dataset}/detector.json",
+        explained="<results>/{dataset}/explained.csv",
     log:
-        "<results>/logs/trace_learning_on_splits.log",
+        "<results>/logs/{dataset}/fit_detector.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=table_memory,
     params:
-        **runs_for("learning_splits"),
-        columns=MEASURES,
-        code=code("tabulate_runs"),
-
-
-use rule trace_learning as run_variant with:
-    input:
-        inputs_for("variants"),
-    output:
-        **tables("variants"),
-    log:
-        "<results>/logs/run_variant.log",
-    params:
-        **runs_for("variants"),
-        columns=MEASURES,
-        code=code("tabulate_runs"),
-
-
-use rule trace_learning as explain_breast with:
-    input:
-        inputs_for("breast"),
-    output:
-        **tables("breast"),
-    log:
-        "<results>/logs/breast/explain_breast.log",
-    params:
-        **runs_for("breast"),
-        columns=None,
-        code=code("tabulate_runs"),
-
-
-use rule trace_learning as try_few_outliers with:
-    input:
-        inputs_for(f"few_outliers-{READING}"),
-    output:
-        **tables("few_outliers"),
-    log:
-        "<results>/logs/heart/try_few_outliers.log",
-    params:
-        **runs_for(f"few_outliers-{READING}"),
-        columns=["degenerate", "no_better"],
-        code=code("tabulate_runs"),
-
-
-use rule trace_learning as try_few_outliers_under with:
-    input:
-        inputs_for("few_outliers-{reading}"),
-    output:
-        **tables("few_outliers", under="readings/{reading}/"),
-    log:
-        "<results>/logs/readings/{reading}/try_few_outliers.log",
-    params:
-        **runs_for("few_outliers-{reading}"),
-        columns=["degenerate", "no_better"],
-        code=code("tabulate_runs"),
+        settings=setting("split_seed", table=lambda w: config["tables"].get(w.dataset, {})),
+        code=code("fit_detector", DETECTOR_CODE, READERS),
+    script:
+        "../scripts/fit_detector.py"

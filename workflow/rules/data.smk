@@ -1,51 +1,59 @@
-for name in config["paper"]:
+SOURCES = yaml.safe_load((ROOT / "data/sources.yaml").read_text())
 
-    rule:
-        name:
-            f"fetch_{name}"
-        input:
-            STAMP,
-            bundled=ROOT / f"data/{name}.csv",
-        output:
-            f"<results>/{name}/table.parquet",
-        log:
-            f"<results>/logs/{name}/fetch.log",
-        localrule: True  # A cluster's nodes may have no network.
-        conda:
-            ENVIRONMENT
-        params:
-            source=SOURCES[name],
+
+rule fetch:
+    """Take one of the paper's data sets from the bundled file, or from UCI."""
+    input:
+        STAMP,
+        bundled=ROOT / "data/{dataset}.csv",
+    output:
+        "<results>/{dataset}/table.parquet",
+    log:
+        "<results>/logs/{dataset}/fetch.log",
+    wildcard_constraints:
+        dataset="|".join(SOURCES),
+    retries: 2
+    localrule: True  # A cluster's nodes may have no network.
+    conda:
+        ENVIRONMENT
+    params:
+        settings=setting(
+            source=lambda w: SOURCES[w.dataset],
             url=config["uci_url"] if config["source"] == "uci" else None,
-            content=digest(ROOT / f"data/{name}.csv"),
-            code=code("fetch"),
-        script:
-            "../scripts/fetch.py"
+            content=lambda w: digest(ROOT / f"data/{w.dataset}.csv"),
+        ),
+        code=code("fetch", DATA_CODE),
+    script:
+        "../scripts/fetch.py"
 
 
 rule read_table:
+    """Read a labelled table of your own."""
     input:
         STAMP,
-        file=own_file,
+        # Snakemake would take a name with brackets for a pattern. `content` sees its changes.
+        lambda w: [p for p in [config["tables"][w.dataset]["path"]] if not set(p) & set("{}<>")],
     output:
-        table="<results>/{own}/table.parquet",
-        notes="<results>/{own}/notes.json",
+        table="<results>/{dataset}/table.parquet",
+        notes="<results>/{dataset}/notes.json",
     log:
-        "<results>/logs/{own}/read_table.log",
+        "<results>/logs/{dataset}/read_table.log",
     wildcard_constraints:
-        own="|".join(OWN) or "(?!)",
+        dataset="|".join(OWN) or "(?!)",
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=lambda w: table_memory(w.own),
+        mem_mb=table_memory,
     params:
-        spec=lambda w: config["tables"][w.own],
-        content=own_content,
-        code=code("read_table"),
+        settings=lambda w: config["tables"][w.dataset],
+        content=lambda w: digest(config["tables"][w.dataset]["path"]),
+        code=code("read_table", DATA_CODE, READERS),
     script:
         "../scripts/read_table.py"
 
 
 rule split:
+    """Hold out a quarter of the targets, and all rows of the other class."""
     input:
         table="<results>/{dataset}/table.parquet",
     output:
@@ -56,16 +64,16 @@ rule split:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=lambda w: table_memory(w.dataset),
+        mem_mb=table_memory,
     params:
-        settings=lambda w: only(w.dataset, "split_seed", "max_targets"),
-        choices=lambda w: without(choices(w, DATA), "scaling"),
-        code=code("split"),
+        settings=setting("split_seed", "max_targets", stages=[DATA]),
+        code=code("split", [*DATA_CODE, "ocgp/study/replication"]),
     script:
         "../scripts/split.py"
 
 
 rule sample_outliers:
+    """Draw the artificial outliers around a split's training targets."""
     input:
         split=f"{SPLIT}/split.npz",
     output:
@@ -75,8 +83,7 @@ rule sample_outliers:
     conda:
         ENVIRONMENT
     params:
-        settings=lambda w: only(w.dataset, "split_seed", "n_outliers"),
-        choices=lambda w: choices(w, DATA, OUTLIERS),
-        code=code("sample_outliers"),
+        settings=setting("split_seed", "n_outliers", stages=[DATA, OUTLIERS]),
+        code=code("sample_outliers", [*DATA_CODE, "ocgp/study/replication"]),
     script:
         "../scripts/sample_outliers.py"

@@ -1,10 +1,19 @@
-# The costly parts: many readings, the search for the closest, and the tolerances.
+# The costly parts: many readings, the search for the closest, and small changes to the method.
 
 MULTIVERSE, SHORTLIST = config["multiverse"], config["multiverse"]["shortlist"]
+REPLICA_CODE = [*GP_CODE, "ocgp/svm", ROOT / "workflow/scripts/multiverse"]
+MULTIVERSE_CODE = [*REPLICA_CODE, "ocgp/study/judging"]
 REPLICAS = expand("<results>/multiverse/replicas/{n}", n=range(MULTIVERSE["replicas"]))
 N_NEAREST = min(SHORTLIST["replicas"], MULTIVERSE["replicas"])
-N_CANDIDATES = N_NEAREST + 1 + len(SHORTLIST["further"])  # The one is the composite.
+CANDIDATES = range(N_NEAREST + 1 + len(SHORTLIST["further"]))  # The one is the composite.
+UNDER_DEFAULT = "" if config["reading"] == "default" else "readings/default/"
 PAPERS_FIGURES = digest(ROOT / "data/paper.csv")
+# The paper's settings alone: a replica's own reading says the rest.
+TABLE_2 = {
+    name: without(SETTINGS[name], "splits", "seeds") | {"gp": without(SETTINGS[name]["gp"], "max_fpr")}
+    for name in PROBLEMS
+    if name not in OWN
+}
 
 
 wildcard_constraints:
@@ -12,6 +21,7 @@ wildcard_constraints:
 
 
 rule check_svm_scaling:
+    """Test each scaling of the SVMs' features against the paper's Table 5."""
     input:
         paper=ROOT / "data/paper.csv",
         tables=PAPER_TABLES,
@@ -22,34 +32,33 @@ rule check_svm_scaling:
     conda:
         ENVIRONMENT
     params:
-        split_seed=config["split_seed"],
-        nus=config["svm"]["nus"],
-        splits=MULTIVERSE["svm_splits"],
+        settings=setting("split_seed", nus=config["svm"]["nus"], splits=MULTIVERSE["svm_splits"]),
         content=PAPERS_FIGURES,
-        code=code("check_svm_scaling"),
+        code=code("check_svm_scaling", MULTIVERSE_CODE),
     script:
         "../scripts/check_svm_scaling.py"
 
 
 rule design_multiverse:
+    """Deal out the levels of each choice evenly among the replicas."""
     input:
         STAMP,
     output:
         "<results>/multiverse/design.json",
     log:
         "<results>/logs/multiverse/design.log",
-    priority: 1
+    priority: 2
     conda:
         ENVIRONMENT
     params:
-        replicas=MULTIVERSE["replicas"],
-        datasets=PAPER,
-        code=code("design_multiverse"),
+        settings=setting(replicas=MULTIVERSE["replicas"], datasets=PAPER),
+        code=code("design_multiverse", REPLICA_CODE),
     script:
         "../scripts/design_multiverse.py"
 
 
 rule run_replica:
+    """Run the paper's experiment under one replica's reading, on a split of its own."""
     input:
         COMPILED,
         design="<results>/multiverse/design.json",
@@ -58,19 +67,22 @@ rule run_replica:
         directory("<results>/multiverse/replicas/{number}"),
     log:
         "<results>/logs/multiverse/run_replica-{number}.log",
-    priority: 1  # The shortlist waits for them.
+    priority: 2  # The shortlist waits for them.
     conda:
         ENVIRONMENT
     params:
-        settings=replica_settings(MULTIVERSE["seeds"]),
-        svm=config["svm"],
-        degenerate_seeds=MULTIVERSE["degenerate_seeds"],
-        code=code("run_replica"),
+        settings=setting(
+            "svm",
+            datasets={name: TABLE_2[name] | {"seeds": MULTIVERSE["seeds"]} for name in PAPER},
+            degenerate_seeds=MULTIVERSE["degenerate_seeds"],
+        ),
+        code=code("run_replica", REPLICA_CODE),
     script:
         "../scripts/run_replica.py"
 
 
 rule draw_shortlist:
+    """Measure each reading's distance from the paper, and list the candidates for `closest`."""
     input:
         paper=ROOT / "data/paper.csv",
         replicas=REPLICAS,
@@ -79,14 +91,13 @@ rule draw_shortlist:
         candidates="<results>/multiverse/candidates.json",
     log:
         "<results>/logs/multiverse/draw_shortlist.log",
-    priority: 1
+    priority: 2
     conda:
         ENVIRONMENT
     params:
-        size=N_NEAREST,
-        further=SHORTLIST["further"],
+        settings=setting(size=N_NEAREST, further=SHORTLIST["further"]),
         content=PAPERS_FIGURES,
-        code=code("draw_shortlist"),
+        code=code("draw_shortlist", MULTIVERSE_CODE),
     script:
         "../scripts/draw_shortlist.py"
 
@@ -101,86 +112,52 @@ use rule run_replica as rerun_candidate with:
     log:
         "<results>/logs/multiverse/rerun_candidate-{number}-{split}.log",
     params:
-        settings=replica_settings(SHORTLIST["seeds"]),
-        svm=config["svm"],
-        degenerate_seeds=0,
-        code=code("run_replica"),
-
-
-use rule run_replica as repeat_default with:
-    input:
-        COMPILED,
-        tables=PAPER_TABLES,
-    output:
-        directory("<results>/multiverse/default/{split}"),
-    log:
-        "<results>/logs/multiverse/repeat_default-{split}.log",
-    priority: 0
-    params:
-        settings=replica_settings(SHORTLIST["seeds"]),
-        svm=config["svm"],
-        degenerate_seeds=0,
-        code=code("run_replica"),
-
-
-rule measure_tolerances:
-    input:
-        paper=ROOT / "data/paper.csv",
-        splits=expand("<results>/multiverse/default/{n}", n=range(MULTIVERSE["tolerance_splits"])),
-    output:
-        **tables("tolerances", under="multiverse/"),
-    log:
-        "<results>/logs/multiverse/measure_tolerances.log",
-    conda:
-        ENVIRONMENT
-    params:
-        content=PAPERS_FIGURES,
-        code=code("measure_tolerances"),
-    script:
-        "../scripts/measure_tolerances.py"
+        settings=setting(
+            "svm",
+            datasets={name: TABLE_2[name] | {"seeds": SHORTLIST["seeds"]} for name in PAPER},
+            degenerate_seeds=0,
+        ),
+        code=code("run_replica", REPLICA_CODE),
 
 
 rule try_changes:
+    """Try graded scores and other artificial outliers."""
     input:
         COMPILED,
         tables=PAPER_TABLES,
     output:
-        **tables("mending", under="multiverse/"),
+        **tables("mending", "mending_intervals", under="multiverse/"),
     log:
         "<results>/logs/multiverse/try_changes.log",
     conda:
         ENVIRONMENT
     params:
-        settings={
-            name: only(RELABELLED.get(name, name), "n_outliers", "split_seed", "max_targets")
-            | {"gp": without(SETTINGS[RELABELLED.get(name, name)]["gp"], "max_fpr")}
-            for name in PROBLEMS
-            if name not in OWN
-        },
-        splits=MULTIVERSE["mending_splits"],
-        code=code("try_changes"),
+        settings=setting(problems=TABLE_2, splits=MULTIVERSE["mending_splits"]),
+        code=code("try_changes", MULTIVERSE_CODE),
     script:
         "../scripts/try_changes.py"
 
 
 rule judge_multiverse:
+    """Find the share of readings in which each claim holds, and the choice that decides it."""
     input:
-        **tables("tolerances", under="multiverse/"),
+        claims=f"<results>/{UNDER_DEFAULT}tables/claims.csv",
         paper=ROOT / "data/paper.csv",
         replicas=REPLICAS,
         reruns=expand(
             "<results>/multiverse/candidates/{n}-{split}",
-            n=range(N_CANDIDATES),
+            n=CANDIDATES,
             split=range(SHORTLIST["splits"]),
         ),
     output:
-        **tables("robustness", "conclusions", "variance", "shortlist", "runs", under="multiverse/"),
+        **tables("robustness", "conclusions", "variance", "shortlist", under="multiverse/"),
+        **tables("runs", "tolerances", under="multiverse/"),
     log:
         "<results>/logs/multiverse/judge.log",
     conda:
         ENVIRONMENT
     params:
         content=PAPERS_FIGURES,
-        code=code("judge_multiverse"),
+        code=code("judge_multiverse", MULTIVERSE_CODE),
     script:
         "../scripts/judge_multiverse.py"

@@ -1,99 +1,137 @@
-# What each page is made from. The rules are in report.smk.
+# Each page is a notebook, executed on its tables.
 
 NOTEBOOKS = ROOT / "notebooks"
-FRAME = NOTEBOOKS / "templates/page.html.j2"
 # A further page NAME is notebooks/NAME.ipynb, and these tables under results/NAME/tables/.
 PAGES = {
     "adbench": ["adbench"],
     "wrong_cells": ["runs", "reasons", "made_up", "real"],
     "multiverse": [
         *("paper", "replicas", "robustness", "conclusions", "variance", "shortlist"),
-        *("tolerances", "svm_scaling", "mending", "runs"),
+        *("tolerances", "svm_scaling", "mending", "mending_intervals", "runs"),
     ],
 }
+JUDGED = ["claims", "test_sets", "few_outliers"] * bool(PAPER)
+LOOKS = ["best_cases", "validated", "controls"] * bool(PAPER)
+FURTHER = ["intervals", "variants", "learning", "learning_splits", "breast", "noise", "shapes"]
+STUDY_TABLES = [
+    *tables("paper", *GRID_TABLES, *JUDGED, *LOOKS, "fair", "fair_intervals").values(),
+    *tables(*FURTHER * bool(PAPER)).values(),
+    *tables(*GRID_TABLES * (not OWN), *JUDGED, *LOOKS, under=SECOND).values(),
+]
+PUBLISHED = {name: [*tables(*own, under=f"{name}/").values()] for name, own in PAGES.items()}
+PUBLISHED |= {"report": [*STUDY_TABLES, "<results>/tables/timings.csv"], "supplement": []}
+# The article and its supplement are about one config. Any other gets notebooks/results.ipynb.
+IS_PUBLISHED = is_published_study(config, ROOT / "config/config.yaml")
+PAGE_CODE = ["ocgp/study", NOTEBOOKS / "helpers", NOTEBOOKS / "templates"]
+DRAWING = ["matplotlib", "seaborn", "pillow", "mistune", "jinja2"]
 
 
 wildcard_constraints:
-    page="|".join(PAGES),
+    folder="|".join([*(f"{name}/" for name in PAGES), *READINGS]),
+    page="report|supplement|replication",
 
 
-def notebook_files(pattern):
-    """Files under notebooks/, at any depth, less the hidden copies that editors keep."""
-    found = (path.relative_to(NOTEBOOKS) for path in NOTEBOOKS.rglob(pattern))
-    shown = (path for path in found if not any(part[0] == "." for part in path.parts))
-    return sorted(str(NOTEBOOKS / path) for path in shown if (NOTEBOOKS / path).is_file())
+def notebook_of(w):
+    if w.folder[:-1] in PAGES:
+        return NOTEBOOKS / f"{w.folder[:-1]}.ipynb"
+    is_article = IS_PUBLISHED and not w.folder and w.page != "replication"
+    return NOTEBOOKS / f"{w.page if is_article else 'results'}.ipynb"
 
 
-def page_code(script, notebook, *patterns):
-    """For `params`: a digest of a script, a notebook, the helpers, and any templates."""
-
-    def found(wildcards):
-        files = [file for pattern in ("*.py", *patterns) for file in notebook_files(pattern)]
-        own = ROOT / f"workflow/scripts/{script}.py", NOTEBOOKS / f"{notebook}.ipynb".format(
-            **wildcards
-        )
-        return made_with(*own, *map(Path, files))
-
-    return found
-
-
-def study_tables(page):
-    names = ["paper", "splits", "operating_points", "gp_runs", "program_axis"]
-    if PAPER:
-        names += ["raw_points"]
-    if page == "report":
-        names += ["fair"]
-    if page == "report" and PAPER:
-        names += ["controls", "learning", "learning_splits", "variants", "noise", "shapes"]
-        names += ["breast"] * ("breast" in PAPER)
-    explained = [f"<results>/{name}/explained.csv" for name in OWN if page == "report"]
-    judged = [
-        f"<results>/{folder}tables/{name}.csv"
-        for folder in ["", *[f"readings/{COMPANION}/"] * (page == "report")]
-        for name in ("claims", "all_points", "all_runs", "equal_looks")
-        if PAPER
-    ]
-    return list(dict.fromkeys([*tables(*names).values(), *judged, *explained]))
+def results_of(w):
+    if w.folder[:-1] in PAGES:
+        record = expand("<results>/{f}{name}", f=w.folder, name=["config.yaml", "commit.txt"])
+        return record + PUBLISHED[w.folder[:-1]]
+    record = ["<results>/config.yaml", "<results>/commit.txt", "<results>/tables/paper.csv"]
+    record += expand("<results>/{name}/notes.json", name=OWN)
+    if w.folder or w.page == "replication":
+        return record + list(tables(*GRID_TABLES, *JUDGED, under=w.folder).values())
+    explained = expand("<results>/{name}/explained.csv", name=OWN)
+    return record + explained + PUBLISHED["report"][1:]
 
 
-def study_results(page):
-    """What the notebooks may read for "report", with its supplement, or for "replication"."""
-    record = ["config.yaml", "commit.txt", *["tables/timings.csv"] * (page == "report")]
-    notes = [f"{name}/notes.json" for name in OWN]
-    return [*study_tables(page), *(f"<results>/{name}" for name in record + notes)]
+rule save_record:
+    """Write down the config, the software and the commit of a run."""
+    input:
+        STAMP,
+        # It waits for a page's tables, so that a stopped run's record vouches for no older ones.
+        lambda w: [p for p in PUBLISHED[w.folder[:-1]] if "paper" not in p] if w.folder else [],
+        paper=ROOT / "data/paper.csv",
+    output:
+        config="<results>/{folder}config.yaml",
+        versions="<results>/{folder}versions.txt",
+        commit="<results>/{folder}commit.txt",
+        paper="<results>/{folder}tables/paper.csv",
+    log:
+        "<results>/logs/pages/{folder}save_record.log",
+    conda:
+        ENVIRONMENT
+    params:
+        record={"config": config, "versions": versions(), "commit": commit(ROOT)},
+        content=digest(ROOT / "data/paper.csv"),
+        code=code("save_record"),
+    script:
+        "../scripts/save_record.py"
 
 
-def published_tables():
-    """The report's tables, and the one other that a claim was judged on."""
-    paths = [path for path in study_results("report") if Path(path).parent.name == "tables"]
-    judged = [path for path in paths if Path(path).stem == "claims" and "heart" in PAPER]
-    paths += [str(Path(path).with_stem("few_outliers")) for path in judged]
-    return sorted(set(paths))
+rule add_up_times:
+    """Add up the jobs' times, rule by rule."""
+    input:
+        STUDY_TABLES[1:],
+    output:
+        **tables("timings"),
+    log:
+        "<results>/logs/pages/add_up_times.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        code=code("add_up_times"),
+    script:
+        "../scripts/add_up_times.py"
 
 
-def published_folder(wildcards):
-    if not (ROOT / "docs/report/tables").is_dir():
-        sys.exit(f"There are no published tables in {ROOT / 'docs/report/tables'} to compare with.")
-    return str(ROOT / "docs")
+rule render:
+    """Execute a page's notebook, and write the page as HTML and as Markdown."""
+    input:
+        results=results_of,
+        notebook=notebook_of,
+        frame=NOTEBOOKS / "templates/page.html.j2",
+    output:
+        html="<results>/{folder}{page}.html",
+        markdown="<results>/{folder}{page}.md",
+        notebook="<results>/{folder}{page}.ipynb",
+        figures=report(
+            directory("<results>/{folder}figures/{page}"),
+            patterns=["{name,[^/]+}.png"],
+            category="Figures",
+        ),
+    log:
+        "<results>/logs/pages/{folder}render-{page}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        # The published multiverse is no input, or Snakemake would run it again to renew it.
+        content=lambda w: digest(notebook_of(w), ROOT / "docs/multiverse/tables"),
+        code=code("render", PAGE_CODE, DRAWING),
+    script:
+        "../scripts/render.py"
 
 
-def multiverse_folders():
-    """This run's multiverse, and the published one."""
-    return Path(RESULTS) / "multiverse/tables", PUBLISHED_MULTIVERSE
-
-
-def multiverse_state(wildcards):
-    """A change of either renews the report. As inputs, they could start an hour's run."""
-    return [digest(*sorted(folder.glob("*.csv"))) for folder in multiverse_folders()]
-
-
-def multiverse_to_verify(wildcards):
-    """The multiverse's tables, if it was run here at this config's size."""
-    record = Path(RESULTS, "multiverse/config.yaml")
-    then = yaml.safe_load(record.read_bytes()) if record.exists() else {}
-    is_full = all(then.get(key) == config[key] for key in MULTIVERSE_KEYS)
-    return [f"<results>/multiverse/tables/{name}.csv" for name in PAGES["multiverse"] if is_full]
-
-
-def page_tables(wildcards):
-    return [f"<results>/{wildcards.page}/tables/{name}.csv" for name in PAGES[wildcards.page]]
+rule publish:
+    """Copy a page to docs/, with its figures and tables."""
+    input:
+        markdown=lambda w: f"<results>/{w.name}/report.md" if w.name in PAGES else f"<results>/{w.name}.md",
+        tables=lambda w: PUBLISHED[w.name],
+    output:
+        directory("docs/{name}"),
+    log:
+        "<results>/logs/pages/publish-{name}.log",
+    wildcard_constraints:
+        name="|".join(["report", "supplement", *PAGES]),
+    conda:
+        ENVIRONMENT
+    params:
+        code=code("publish"),
+    script:
+        "../scripts/publish.py"

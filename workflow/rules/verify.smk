@@ -1,29 +1,28 @@
 import atexit
 
-CONCLUSION = Path(RESULTS, "logs/pages/verify.txt")
+CONCLUSION = RESULTS / "logs/pages/verify.txt"
 
 
-rule add_up_times:
-    input:
-        results=study_tables("report"),
-    output:
-        **tables("timings"),
-    log:
-        "<results>/logs/pages/add_up_times.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        code=code("add_up_times"),
-    script:
-        "../scripts/add_up_times.py"
+def published_folder(w):
+    if not (ROOT / "docs/report/tables").is_dir():
+        sys.exit(f"There are no published tables in {ROOT/ 'docs/report/tables'} to compare with.")
+    return str(ROOT / "docs")
+
+
+def multiverse_to_verify(w):
+    """The multiverse's tables, if it was run here at this config's size."""
+    record = RESULTS / "multiverse/config.yaml"
+    then = yaml.safe_load(record.read_bytes()) if record.exists() else {}
+    keys = "multiverse", "datasets", "split_seed", "gp", "paper", "svm"
+    return PUBLISHED["multiverse"] * all(then.get(key) == config[key] for key in keys)
 
 
 # It has no output, so it compares on every call. The published files are no input, or Snakemake
 # would publish this run's first.
 rule verify:
+    """Compare this run's tables, verdicts and pages with the published ones."""
     input:
-        report=published_tables(),
+        report=STUDY_TABLES,
         multiverse=multiverse_to_verify,
         pages=["<results>/report.md", "<results>/supplement.md"],
     log:
@@ -39,14 +38,13 @@ rule verify:
 
 
 onstart:
+    mark_run(RESULTS)
     CONCLUSION.unlink(missing_ok=True)
 
 
 # A difference is a finding and no failure of the job, so it comes last, and without a traceback.
 onsuccess:
     if CONCLUSION.exists():
-        from ocgp.study.jobs.verify import passed
-
         atexit.register(print, conclusion := CONCLUSION.read_text("utf-8"))
-        if not passed(conclusion):
+        if not conclusion.splitlines()[-1].startswith("VERIFIED"):
             sys.exit(1)

@@ -5,7 +5,7 @@ CELL_TABLES = list(
 
 rule find_wrong_cells:
     input:
-        COMPILED_DETECTOR,
+        STAMP,
     output:
         runs="<results>/wrong_cells/sets/{package}/{name}/runs.csv",
         reasons="<results>/wrong_cells/sets/{package}/{name}/reasons.csv",
@@ -14,7 +14,7 @@ rule find_wrong_cells:
     conda:
         ENVIRONMENT
     params:
-        code=code("find_wrong_cells"),
+        code=code("detector/find_wrong_cells", BENCHMARK_CODE),
         table="{package}/{name}",
         seeds=config["wrong_cells"]["seeds"],
     script:
@@ -31,7 +31,7 @@ rule check_real_table:
     conda:
         ENVIRONMENT
     params:
-        code=code("check_real_table"),
+        code=code("detector/check_real_table", BENCHMARK_CODE),
         table="{package}/{name}",
     script:
         "../scripts/detector/check_real_table.py"
@@ -47,7 +47,7 @@ rule check_made_up_tables:
     conda:
         ENVIRONMENT
     params:
-        code=code("check_made_up_tables"),
+        code=code("detector/check_made_up_tables", BENCHMARK_CODE),
         sizes=config["wrong_cells"]["made_up_rows"],
     script:
         "../scripts/detector/check_made_up_tables.py"

@@ -19,6 +19,7 @@ properties:
   split_seed: {type: integer, minimum: 0}
   splits: {$ref: "#/$defs/count"}
   seeds: {$ref: "#/$defs/count"}
+  test_sets: {$ref: "#/$defs/several"}
   seeds_per_job: {$ref: "#/$defs/count"}
   gp: {$ref: "#/$defs/gp"}
   paper:
@@ -41,8 +42,7 @@ properties:
       shuffles: {$ref: "#/$defs/count"}
       degenerate_seeds: {$ref: "#/$defs/count"}
       curve_fractions: {type: array, items: {type: number, exclusiveMinimum: 0}, minItems: 2}
-      curve_seeds: {$ref: "#/$defs/several"}
-      curve_splits: {$ref: "#/$defs/several"}
+      curve_seeds: {$ref: "#/$defs/count"}
       breast_seeds: {$ref: "#/$defs/count"}
       planted_problems: {$ref: "#/$defs/several"}
   multiverse:
@@ -51,7 +51,6 @@ properties:
     properties:
       replicas: {$ref: "#/$defs/several"}
       seeds: {$ref: "#/$defs/several"}
-      tolerance_splits: {$ref: "#/$defs/several"}
       svm_splits: {$ref: "#/$defs/several"}
       mending_splits: {$ref: "#/$defs/several"}
       degenerate_seeds: {$ref: "#/$defs/count"}
@@ -68,7 +67,7 @@ properties:
     additionalProperties: false
     properties:
       splits: {$ref: "#/$defs/several"}
-      splits_per_job: {$ref: "#/$defs/count"}
+      seeds: {$ref: "#/$defs/count"}
       baselines:
         type: object
         propertyNames: {$ref: "#/$defs/name"}
@@ -112,7 +111,7 @@ properties:
     type: object
     additionalProperties: false
     properties:
-      seeds: {$ref: "#/$defs/several"}
+      seeds: {$ref: "#/$defs/count"}
       planted_problems: {$ref: "#/$defs/several"}
   variants:
     type: object
@@ -167,7 +166,8 @@ $defs:
                  even_cutoffs, corner_knee, flat_accepts_nothing, flat_is_dropped, zero_quotient,
                  unit_quotient, register_operands, extra_outliers, all_subsets, summed_weights,
                  keep_tied_targets, clones_compete, unscaled_crowding, written_duplicates,
-                 band_duplicates, flat_is_removed, ordered_partitions]
+                 band_duplicates, flat_is_removed, ordered_partitions, refit_gaussian,
+                 region_count, overlap_across_archives, no_overlap, lower_cap, higher_cap]
   paper:
     type: object
     additionalProperties: false

@@ -1,8 +1,83 @@
-from ocgp.study.evidence.fair import Comparison
-from ocgp.study.jobs.job import logged
-from ocgp.study.replication.archives import Runs
+"""The fair comparison on one problem: every method on each split, with no look at test labels."""
 
-with logged(snakemake):
-    params = snakemake.params
-    comparison = Comparison(Runs.of(snakemake), params.nu_step, params.k, params.baselines)
-    comparison.compare().to_csv(snakemake.output[0], index=False)
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ocgp.study.data.splits import make_split
+from ocgp.study.jobs.job import log, logged, write_tables
+from ocgp.study.jobs.tables import problem_tables
+from ocgp.study.judging.bootstrap import Scored, intervals, measured
+from ocgp.study.judging.held_out import Stored
+from ocgp.study.replication.baselines import SVMs, converged
+from ocgp.study.replication.problem import Problem
+from ocgp.study.replication.readings import Reading
+from ocgp.study.replication.runs import Experiment
+from ocgp.study.rivals import REJECTED, RIVALS, ROSTER, baseline
+
+# Around raw features the ball is far too wide in the narrow columns to teach the binary SVM much.
+TIGHT_BALL = Reading({"scaling": "symmetric"})
+Fit = tuple[str, np.ndarray, bool]  # a method, its scores, and whether its solver converged
+
+
+def fits(
+    table: pd.DataFrame, number: int, settings: dict[str, Any], stored: dict[str, list[Stored]]
+) -> Iterator[Fit]:
+    """Every reading poses its own problem, but all have the same rows on each side."""
+    readings = {method: Reading(own) for method, own in settings["readings"].items()}
+    for method, reading in readings.items():
+        if number < len(stored[method]):  # The paper's experiment has these runs.
+            yield from ((method, fit.scores, True) for fit in stored[method][number].scored())
+            continue
+        gp = Experiment(reading, Problem.pose(reading, table, settings, number), settings["gp"])
+        for seed in range(settings["seeds"]):
+            yield method, gp.sweep_votes(gp.train(seed)).scores, True
+
+    main = Problem.pose(readings["gp"], table, settings, number)
+    svms = SVMs.under(readings["gp"], main)
+    tight = SVMs.under(TIGHT_BALL, Problem.pose(TIGHT_BALL, table, settings, number))
+    for method, own in {
+        "ocsvm": svms,
+        "nusvm": svms,
+        "nusvm_scaled": tight,
+        "wocsvm": svms,
+    }.items():
+        kind, grid = method.removesuffix("_scaled"), own.binary_nus(settings["nu_step"])
+        model = own.fit(kind, grid[len(grid) // 2] if kind == "nusvm" else REJECTED, settings["k"])
+        yield method, model.decision_function(own.problem.split.held_out), converged(model)
+
+    others = {name: ROSTER[name] for name in ("iforest", "knn")} | RIVALS
+    others |= {name: baseline(name, spec) for name, spec in settings["baselines"].items()}
+    for method, other in others.items():
+        yield method, other.decisions(main.split.train, main.split.held_out, number), True
+
+
+def compare(
+    table: pd.DataFrame, settings: dict[str, Any], stored: dict[str, list[Stored]]
+) -> dict[str, pd.DataFrame]:
+    scored, rows = defaultdict(list), []
+    for number in range(settings["splits"]):
+        split, _ = make_split(table, settings, number)
+        for method, scores, done in fits(table, number, settings, stored):
+            scored[method].append(fit := Scored(number, split.rows, split.labels, scores))
+            rows.append({"method": method, "split": number, **measured(fit), "converged": done})
+        log.info("Split %d is done", number)
+    means = pd.DataFrame(rows).groupby(["method", "split"], sort=False).mean().reset_index()
+    pairs = [(gp, other) for gp in settings["readings"] for other in scored if other != gp]
+    bounds = intervals(scored, pairs, redraw=settings["readings"])
+    return {"fair": means.astype({"converged": bool}), "fair_intervals": bounds}
+
+
+if __name__ == "__main__":
+    with logged(snakemake):
+        files, name = snakemake.input, snakemake.wildcards.problem
+        stored = {gp: [*map(Stored.beside, files[gp])] for gp in ("gp", "gp_companion")}
+        tables = compare(
+            problem_tables([files.table], [name])[name], snakemake.params.settings, stored
+        )
+        for found in tables.values():
+            found.insert(0, "dataset", name)
+        write_tables(tables, snakemake.output)

@@ -1,12 +1,18 @@
+"""Section 4.2: the three SVMs at each ν, on the reading's features or on raw ones."""
+
+import numpy as np
+
 from ocgp.study.jobs.job import logged
 from ocgp.study.replication.baselines import sweep_svms
 from ocgp.study.replication.problem import Problem
 from ocgp.study.replication.readings import Reading
 
 with logged(snakemake):
-    files, params, reading = snakemake.input, snakemake.params, Reading(snakemake.params.choices)
-    reading = reading.but(svm_scaling="none") if snakemake.wildcards.features == "raw" else reading
-    points = sweep_svms(
-        reading, Problem.load(files.split, files.outliers), params.svm, params.nu_step
-    )
-    points.to_csv(snakemake.output[0], index=False)
+    settings = snakemake.params.settings
+    reading = Reading(settings["choices"])
+    if snakemake.wildcards.features == "raw":
+        reading = reading.but(svm_scaling="none")
+    problem = Problem.load(snakemake.input.split, snakemake.input.outliers)
+    points, scores = sweep_svms(reading, problem, settings["svm"], settings["nu_step"])
+    points.to_csv(snakemake.output.points, index=False)
+    np.save(snakemake.output.scores, scores)

@@ -7,5 +7,6 @@ from ocgp.study.replication.readings import Reading
 
 with logged(snakemake):
     split, number = Split.load(snakemake.input.split), int(snakemake.wildcards.split)
-    reading, settings = Reading(snakemake.params.choices), snakemake.params.settings
+    settings = snakemake.params.settings
+    reading = Reading(settings["choices"])
     np.save(snakemake.output[0], make_outliers(reading, split, settings, number))

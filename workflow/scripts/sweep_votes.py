@@ -1,18 +1,88 @@
+"""Section 3.7 for all seeds of a split: their models, participants, votes and operating points."""
+
+import pickle
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from ocgp.engine.program import decode
+from ocgp.gp import OneClassGP
+from ocgp.gp.post_processing import Ensemble
+from ocgp.study.data.splits import Split
 from ocgp.study.jobs.job import logged, write_tables
-from ocgp.study.replication.archives import Runs
-from ocgp.study.replication.models import program_axis, save_models, scaling
-from ocgp.study.replication.runs import tabulate
+from ocgp.study.replication.decomposition import at_cap, decomposition, own_targets
+from ocgp.study.replication.problem import Problem, scaler
+from ocgp.study.replication.readings import Reading
+from ocgp.study.replication.runs import Experiment, tabulate
+
+AXIS_ROWS = 500  # of each class, in the picture of a program
+
+
+def save_model(experiment: Experiment, model: OneClassGP, path: Path) -> None:
+    """With the FPR filter applied, for `ocgp.load`."""
+    split = experiment.scaled.split
+    model.set_params(max_fpr=experiment.reading.parameters(experiment.gp)["max_fpr"])
+    path.parent.mkdir(exist_ok=True)
+    model.post_process(split.named(split.targets), experiment.outliers).save(path)
+
+
+def programs(ensemble: Ensemble, split: Split) -> pd.DataFrame:
+    """A row for each participant: its formula, its band, and the rows that it accepts."""
+    table = pd.DataFrame(
+        [vars(program) for program in ensemble.programs],
+        columns=["formula", "mean", "deviation", "low", "high", "dr", "fpr"],
+    )
+    sources = [{decode(step)[2] for step in program.code} for program in ensemble.programs]
+    on_held_out = ensemble.accepts(split.held_out)
+    return table.assign(
+        # The space keeps a spreadsheet from running a formula that starts with = or -.
+        formula=[f" {formula}" for formula in table["formula"]],
+        half_width=ensemble.half_widths(),
+        at_cap=at_cap(ensemble),
+        own_targets=own_targets(ensemble.accepts(split.targets)),
+        test_dr=on_held_out[:, split.labels].mean(axis=1),
+        test_fpr=on_held_out[:, ~split.labels].mean(axis=1),
+        instructions=[len(program.code) for program in ensemble.programs],
+        features=[sum(source >= ensemble.n_registers for source in own) for own in sources],
+    )
+
+
+def program_axis(ensemble: Ensemble, problem: Problem) -> pd.DataFrame:
+    """For Figure 4's picture: the outputs of the best participant that has any spread."""
+    shown = ensemble._replace(programs=[p for p in ensemble.programs if p.deviation > 0][:1])
+    classes = {"target": problem.split.targets[:AXIS_ROWS], "outlier": problem.outliers[:AXIS_ROWS]}
+    rows = [
+        {**vars(p), "formula": f" {p.formula}", "kind": kind, "output": output}
+        for p in shown.programs
+        for kind, X in classes.items()
+        for output in shown.outputs(X)[0]
+    ]
+    columns = ["kind", "output", "formula", "mean", "deviation", "low", "high", "dr", "fpr"]
+    return pd.DataFrame(rows, columns=columns)
+
 
 with logged(snakemake):
-    runs = Runs.of(snakemake)
-    tables = tabulate({name.seed: run for name, run in runs.sweep_votes().items()})
-    experiment = runs.experiment(runs.names[0])
-    models = {name.seed: runs.trained[name].model for name in runs.names}
-    save_models(experiment, models, Path(snakemake.output.models))
-    tables["counts"] = pd.DataFrame([experiment.problem.counts()])
-    tables |= {"axis": program_axis(models[0], experiment.scaled), "scaling": scaling(experiment)}
-    write_tables(tables, snakemake.output)
+    files, settings = snakemake.input, snakemake.params.settings
+    reading, problem = Reading(settings["choices"]), Problem.load(files.split, files.outliers)
+    experiment = Experiment(reading, problem, settings["gp"])
+    split, trained, runs = experiment.scaled.split, {}, {}
+    for path in files.archives:
+        trained |= pickle.loads(Path(path).read_bytes())
+    for seed, fit in trained.items():
+        runs[seed] = run = experiment.sweep_votes(fit)
+        run.summary.update(decomposition(run.ensemble, split.targets, fit.course))
+        save_model(experiment, fit.model, Path(snakemake.output.models, f"seed-{seed}.json"))
+    np.savez_compressed(snakemake.output.votes, votes=[run.votes for run in runs.values()])
+
+    voters = {seed: programs(run.ensemble, split) for seed, run in runs.items()}
+    traced = int(snakemake.wildcards.split) % len(trained)  # So that each split shows another seed.
+    factor, shift = scaler(problem.split.targets, reading["scaling"])
+    tables = {
+        "counts": pd.DataFrame([problem.counts()]),
+        "programs": pd.concat(voters, names=["seed"]).reset_index("seed"),
+        "evolution": trained[traced].course.assign(seed=traced).round(4),
+        "axis": program_axis(runs[0].ensemble, experiment.scaled),
+        "scaling": pd.DataFrame({"factor": factor, "shift": shift}),
+    }
+    write_tables(tabulate(runs) | tables, snakemake.output)

@@ -1,5 +1,1 @@
-"""The study around the estimators: its data, the paper's experiment, evidence and verdicts."""
-
-from ocgp.errors import InputError
-
-__all__ = ["InputError"]
+"""What the jobs of the study share: its data, the paper's experiment, and the verdicts."""

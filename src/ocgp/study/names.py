@@ -14,6 +14,7 @@ METHODS = {
     "gp": "GP",
     "gp_companion": "GP, second reading",
     "ocsvm": "One-class SVM",
+    "ocsvm_grid": "One-class SVM, ν by γ",
     "nusvm": "Binary SVM",
     "nusvm_scaled": "Binary SVM, scaled ball",
     "wocsvm": "Weighted SVM",

@@ -72,8 +72,8 @@ class NeighbourDistance:
 
 
 ROSTER = {
-    "ocsvm": Method(lambda _: PlainOffsetSVM(REJECTED, weighting="none")),
-    "wocsvm": Method(lambda _: PlainOffsetSVM(REJECTED)),
+    "ocsvm": Method(lambda _: PlainOffsetSVM(REJECTED, "auto", "none")),
+    "wocsvm": Method(lambda _: PlainOffsetSVM(REJECTED, "auto")),
     "iforest": RIVALS["iforest"],
     "lof": Method(lambda _: LocalOutlierFactor(novelty=True)),
     "knn": Method(lambda _: NeighbourDistance()),

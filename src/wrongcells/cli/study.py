@@ -3,7 +3,7 @@
 import os
 import runpy
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 
@@ -15,11 +15,18 @@ def workflow_folder() -> Path:
 
 def run(arguments: Namespace) -> int:
     root = workflow_folder()
-    built_in = {f"config/{path.name}": str(path) for path in (root / "config").glob("*.yaml")}
-    missing = {name: path for name, path in built_in.items() if not os.path.exists(name)}
-    missing |= {f"--configfile={name}": f"--configfile={path}" for name, path in missing.items()}
-    sys.argv[1:] = ["--snakefile", str(root / "Snakefile")]
-    sys.argv += [missing.get(argument, argument) for argument in arguments.rest]
+    built_in = {f"config/{path.name}": path for path in (root / "config").glob("*.yaml")}
+    ours = {name: str(path) for name, path in built_in.items() if not os.path.exists(name)}
+    ours |= {f"--configfile={name}": f"--configfile={path}" for name, path in ours.items()}
+    # Snakemake would take any folder here with a profile's name for that profile.
+    options = ArgumentParser(add_help=False, allow_abbrev=False)
+    options.add_argument("--workflow-profile", default="default")
+    chosen, rest = options.parse_known_args(arguments.rest)
+    profile = chosen.workflow_profile
+    if (root / "profiles" / profile).is_dir() and not Path("profiles", profile).is_dir():
+        profile = str(root / "profiles" / profile)
+    sys.argv[1:] = ["--snakefile", str(root / "Snakefile"), "--workflow-profile", profile]
+    sys.argv += [ours.get(argument, argument) for argument in rest]
     # In this very process, so that Snakemake gets every signal, and sets the exit status.
     runpy.run_module("snakemake", run_name="__main__", alter_sys=True)
     return 0

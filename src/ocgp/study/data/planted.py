@@ -19,4 +19,6 @@ def planted_problem(
     X[-N_TEST:, planted] = rng.permutation(X[-N_TEST:, planted])
     names = np.array([f"x{i}" for i in range(n_columns)])
     is_target = np.arange(2 * N_TEST) < N_TEST
-    return Split(names, X[:n_train], n_train, X[n_train:], is_target, np.arange(n_train)), involved
+    rows = 2 * N_TEST * number + np.arange(2 * N_TEST)  # No two problems share one.
+    train, test = X[:n_train], X[n_train:]
+    return Split(names, train, n_train, test, is_target, np.arange(n_train), X[:0], rows), involved

@@ -7,34 +7,25 @@ import jsonschema
 import yaml
 
 from ocgp.errors import InputError
+from ocgp.study.data.splits import MAX_TARGETS
 from ocgp.study.jobs.conversion import read_numbers, read_values
-from ocgp.study.jobs.sizes import FEW_TARGETS, FEWER_SEEDS, MAX_TARGETS
+from ocgp.study.jobs.job import log
 from ocgp.study.names import METHODS, RELABELLED
 from ocgp.study.replication.readings import CHOICES
 
-MULTIVERSE_KEYS = [
-    "multiverse",
-    "datasets",
-    "split_seed",
-    "gp",
-    "paper",
-    "svm",
-]  # all that it reads
-# Names of folders under results/, and of problems that the study makes itself.
-RESERVED = {
-    "tables",
-    "figures",
-    "logs",
-    "variants",
-    "quick",
-    "thorough",
-    "adbench",
-    "wrong_cells",
-    "planted",
-    "blob",
-    "ring",
-    "banana",
+FEW_TARGETS, FEWER_SEEDS = 300, 10  # Above so many training targets, only so many seeds.
+# Keys that change no result of the study.
+BESIDE = ["pathvars", "source", "uci_url", "seeds_per_job"]
+BESIDE += ["multiverse", "adbench", "adbench_dir", "wrong_cells"]
+# Keys of earlier releases' config files, and what does their work now.
+RETIRED = {
+    ("controls", "curve_splits"): "the controls run on the study's `splits`",
+    ("fair", "splits_per_job"): "each problem is one job",
+    ("multiverse", "tolerance_splits"): "the tolerances come from the study's `test_sets`",
 }
+# Names of folders under results/, and of problems that the study makes itself.
+RESERVED = ["tables", "figures", "logs", "variants", "quick", "thorough", "adbench", "wrong_cells"]
+RESERVED += ["planted", "blob", "ring", "banana"]
 
 
 def keep_meaning(config: dict[str, Any], given: dict[str, Any]) -> None:
@@ -45,6 +36,15 @@ def keep_meaning(config: dict[str, Any], given: dict[str, Any]) -> None:
     if "seeds" in given and isinstance(multiverse, dict) and "seeds" not in multiverse:
         # The multiverse compares two halves of its seeds.
         config["multiverse"]["seeds"] = 2 if str(given["seeds"]) == "1" else given["seeds"]
+    for (section, key), instead in RETIRED.items():
+        if isinstance(config[section], dict) and config[section].pop(key, None):
+            log.warning("Config: %s.%s is not used, since %s.", section, key, instead)
+
+
+def is_published_study(config: dict[str, Any], defaults: Path) -> bool:
+    """Whether the article, with its conclusions, is about a run with this config."""
+    published = yaml.safe_load(defaults.read_bytes())
+    return all(config[key] == value for key, value in published.items() if key not in BESIDE)
 
 
 def validate(config: dict[str, Any], schema_path: Path) -> None:
@@ -65,8 +65,7 @@ def validate(config: dict[str, Any], schema_path: Path) -> None:
     for name in config["tables"]:
         if name.lower() in {*RESERVED, *RELABELLED, *config["paper"]}:
             raise InputError(f"Config: the study uses the name {name!r}. Rename that table.")
-    n_blocks, fractions = config["gp"]["n_blocks"], config["controls"]["curve_fractions"]
-    if len({max(1, round(fraction * n_blocks)) for fraction in fractions}) < 2:
+    if len(curve_blocks(config)) < 2:
         raise InputError(
             "Config: controls.curve_fractions must give two different numbers of blocks."
         )
@@ -105,6 +104,12 @@ def check_readings(config: dict[str, Any]) -> None:
                 )
 
 
+def curve_blocks(config: dict[str, Any]) -> list[int]:
+    """The lengths of the runs on a learning curve."""
+    n_blocks, fractions = config["gp"]["n_blocks"], config["controls"]["curve_fractions"]
+    return sorted({max(1, round(fraction * n_blocks)) for fraction in fractions})
+
+
 def companion(config: dict[str, Any]) -> str:
     """The reading that the report shows beside the main one."""
     return "default" if config["reading"] == "closest" else "closest"
@@ -141,6 +146,4 @@ def memory_mb(n_rows: int, n_columns: int) -> int:
 
 
 def variants(config: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    """The variants to run, after the default that they are compared with."""
-    named = {"default": {}, **config["variants"]}
-    return {name: variant for name, variant in named.items() if variant is not None}
+    return {name: variant for name, variant in config["variants"].items() if variant is not None}

@@ -12,6 +12,7 @@ from typing import Any
 from ocgp.errors import InputError
 
 log = logging.getLogger("ocgp")
+# Not a `benchmark:`, which samples a job only twice a minute and so misses its end.
 DONE = "Rule %s is done in %.2f s, and with its start took %.2f s of processor time"
 
 

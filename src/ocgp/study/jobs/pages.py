@@ -1,9 +1,10 @@
 """Execute a notebook, and turn what it shows into a page. The pages are written in notebooks/."""
 
+import os
 import re
-import shutil
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from html import escape
 from pathlib import Path
 from pprint import pformat
 from typing import Any
@@ -32,24 +33,43 @@ def execute(path: str | Path, folder: Path, **parameters: object) -> nbformat.No
 
 def keep(source: str, copy: str, page: str, inputs: Iterable[str]) -> nbformat.NotebookNode:
     """Execute a page's notebook among its results, and leave a copy there that runs again."""
-    folder, files = Path(copy).absolute().parent, (Path(path).absolute() for path in inputs)
+    folder = Path(copy).absolute().parent
     notebook = execute(
         source,
         folder,
         NOTEBOOKS=str(Path(source).absolute().parent),
         RESULTS=".",
         PAGE=page,
-        INPUTS=[f.relative_to(folder).as_posix() for f in files if f.is_relative_to(folder)],
+        INPUTS=[os.path.relpath(path, folder) for path in inputs],
     )
     nbformat.write(notebook, copy)
     return notebook
 
 
-def to_markdown(notebook: nbformat.NotebookNode) -> str:
-    """The outputs that the notebook marks as parts of its page."""
-    outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
-    parts = (output.get("metadata", {}).get("page") for output in outputs)
-    return "\n\n".join(filter(None, parts)) + "\n"
+def to_markdown(notebook: nbformat.NotebookNode, with_code: bool = False) -> str:
+    """A notebook's prose, tables and figures. Cells tagged "aside" are for its readers alone."""
+
+    def parts() -> Iterator[str]:
+        code = []
+        for cell in notebook.cells:
+            if {"aside", "parameters"} & set(cell.metadata.get("tags", [])):
+                continue
+            if cell.cell_type == "markdown":
+                yield cell.source
+                continue
+            code.append(cell.source)
+            shown = [
+                output.metadata.get("page") or output.data.get("text/markdown")
+                for output in cell.outputs
+                if "data" in output
+            ]
+            yield from filter(None, shown)
+            if with_code and any(shown):  # With it go the cells before it that showed nothing.
+                lines = escape("\n\n".join(code)).replace("\n", "&#10;")
+                yield f"<details><summary>code</summary><pre>{lines}</pre></details>"
+                code = []
+
+    return "\n\n".join(part.strip() for part in parts()) + "\n"
 
 
 def anchor(heading: str) -> str:
@@ -86,17 +106,3 @@ def to_html(markdown: str, template: Path, folder: Path) -> str:
     body = mistune.create_markdown(renderer=renderer, plugins=["table"])(markdown)
     frame = Environment(loader=FileSystemLoader(template.parent)).get_template(template.name)
     return frame.render(body=body, headings=renderer.headings)
-
-
-def publish(markdown: Path, folder: Path) -> None:
-    """Copy a page for a git host: a README with its pictures, beside the pages that it links to."""
-
-    def copied(picture: re.Match[str]) -> str:
-        path = markdown.parent / picture[1]
-        shutil.copyfile(path, folder / path.name)
-        return f"]({path.name})"
-
-    folder.mkdir(parents=True, exist_ok=True)
-    text = re.sub(r"\]\((figures/[\w/]+\.png)\)", copied, markdown.read_text(encoding="utf-8"))
-    text = re.sub(r"\]\((\w+)\.html", r"](../\1/README.md", text)
-    (folder / "README.md").write_text(text, encoding="utf-8")

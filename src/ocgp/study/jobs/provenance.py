@@ -1,113 +1,62 @@
-"""The code that a result depends on, found by following imports, and a digest of it."""
+"""What a result was made with. As a rule's parameter, a digest sees an edit under an old date."""
 
-import ast
 import hashlib
-import json
-import re
-import sys
-from collections.abc import Iterable, Iterator
+import platform
+import subprocess
+from collections.abc import Iterable
 from functools import cache
-from importlib.util import find_spec, resolve_name
+from importlib.metadata import distributions, packages_distributions, version
+from importlib.util import find_spec
 from pathlib import Path
 
-import ocgp
-from ocgp.study.jobs.software import software_behind
-
-PACKAGE = Path(ocgp.__file__).parent
-# Only `to_python` uses the modules of this name, and no job calls it.
-INERT = "export.py"
-
-
-def imported_names(node: ast.AST, package: str) -> Iterator[str]:
-    """Each dotted name that the code imports when it runs."""
-    if isinstance(node, ast.Import):
-        yield from (alias.name for alias in node.names)
-    elif isinstance(node, ast.ImportFrom):
-        relative = "." * node.level + (node.module or "")
-        module = resolve_name(relative, package) if package else relative
-        yield from (f"{module}.{alias.name}" for alias in node.names)
-    elif isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "ocgp":
-        yield f"ocgp.{node.attr}"
-    elif not (isinstance(node, ast.If) and ast.unparse(node.test).endswith("TYPE_CHECKING")):
-        for child in ast.iter_child_nodes(node):
-            yield from imported_names(child, package)
-
-
-def files_behind(name: str, root: Path) -> Iterator[Path]:
-    """The module that holds a name, and the `__init__` of each package above it."""
-    top, *parts = name.split(".")
-    if top != "ocgp":
-        return
-    if parts and parts[0] in ocgp.HOMES:  # `ocgp` imports its public names on first use.
-        parts = ocgp.HOMES[parts[0]].split(".")
-    for depth in range(len(parts) + 1):
-        place = root.joinpath(*parts[:depth])
-        yield from filter(Path.is_file, [place / "__init__.py", place.with_suffix(".py")])
-
-
-def source(path: Path) -> str:
-    """A module's code, or that of a notebook's cells, less IPython's own commands."""
-    text = path.read_text(encoding="utf-8")
-    if path.suffix != ".ipynb":
-        return text
-    cells = (cell["source"] for cell in json.loads(text)["cells"] if cell["cell_type"] == "code")
-    return re.sub(r"(?m)^[%!].*", "", "\n".join(map("".join, cells)))
+from ocgp import __version__
 
 
 @cache
-def names_in(path: Path, root: Path) -> set[str]:
-    package = ".".join(path.relative_to(root.parent).parts[:-1]) if root in path.parents else ""
-    return set(imported_names(ast.parse(source(path)), package))
-
-
-@cache
-def direct_imports(path: Path, root: Path) -> set[Path]:
-    files = (file for name in names_in(path, root) for file in files_behind(name, root))
-    return {file for file in files if file.name != INERT}
-
-
-def imported_files(script: Path, root: Path = PACKAGE) -> list[str]:
-    """The package's modules that a script uses."""
-    found: set[Path] = set()
-    waiting = [script]
-    while waiting:
-        new = direct_imports(waiting.pop(), root) - found
-        found |= new
-        waiting += new
-    return sorted(map(str, found))
-
-
 def digest(*paths: str | Path) -> str:
-    """A hash of the files' content. As a rule's parameter, it sees an edit under an old date."""
+    """A hash of some files and folders: their content, and the names within each folder."""
     whole = hashlib.sha256()
-    for path in filter(Path.is_file, map(Path, paths)):
-        with path.open("rb") as file:
-            whole.update(hashlib.file_digest(file, "sha256").digest())
+    for root in map(Path, paths):
+        for path in filter(Path.is_file, [root, *sorted(root.rglob("*"))]):
+            name = path.relative_to(root)
+            if not any(part.startswith((".", "__pycache__")) for part in name.parts):
+                with path.open("rb") as file:
+                    whole.update(bytes(name) + hashlib.file_digest(file, "sha256").digest())
     return whole.hexdigest()[:16]
 
 
-def own_modules(names: Iterable[str]) -> list[Path]:
-    """The files of a user's modules that are not installed, and of such ones that they import."""
-    found: set[Path] = set()
-    waiting, seen = list(names), {"", "ocgp", *sys.stdlib_module_names}
-    while waiting:
-        top = waiting.pop().partition(".")[0]
-        if top not in seen and (spec := find_spec(top)):
-            folders = map(Path, spec.submodule_search_locations or [])
-            files = [file for f in folders for file in f.rglob("*.py")] or [Path(spec.origin or "")]
-            own = [f for f in files if f.suffix == ".py" and "site-packages" not in f.parts]
-            found |= set(own)
-            waiting += [name for file in own for name in names_in(file, PACKAGE)]
-        seen.add(top)
-    return sorted(found)
-
-
 @cache
-def made_with(*paths: Path, modules: tuple[str, ...] = ()) -> str:
-    """A digest of these files, our modules that they import, and the packages' versions."""
-    code = [path for path in paths if path.suffix in (".py", ".ipynb")]
-    imported = sorted({Path(file) for path in code for file in imported_files(path)})
-    names = {name for path in [*code, *imported] for name in names_in(path, PACKAGE)}
-    versions = json.dumps(software_behind([*names, *modules]), sort_keys=True)
-    packages = hashlib.sha256(versions.encode()).hexdigest()[:16]
-    return f"code {digest(*paths, *imported)}, packages {packages}"
+def version_of(package: str) -> str:
+    return f"{package}=={platform.python_version() if package == 'python' else version(package)}"
+
+
+def module_state(names: Iterable[str]) -> list[str]:
+    """For each of a user's modules: its package's version, or else a digest of its files."""
+    found = []
+    for top in sorted({name.partition(".")[0] for name in names}):
+        if (spec := find_spec(top)) and "site-packages" in (spec.origin or ""):
+            found += map(version_of, packages_distributions().get(top, []))
+        elif spec:
+            found.append(digest(*spec.submodule_search_locations or [str(spec.origin)]))
+    return found
+
+
+def versions() -> list[str]:
+    packages = {f"{package.name}=={package.version}" for package in distributions()}
+    return [version_of("python"), *sorted(packages, key=str.lower)]
+
+
+def commit(root: Path) -> str:
+    """The commit of a clone, or else the package's version."""
+
+    def git(*arguments: str) -> str:
+        command = ["git", "--no-optional-locks", "--git-dir=.git", *arguments]
+        return subprocess.check_output(command, cwd=root, text=True, stderr=subprocess.DEVNULL)
+
+    try:
+        head = git("rev-parse", "--short=12", "HEAD").strip()
+        # Publishing a run changes docs/, and that is no change to what made the run.
+        edited = git("status", "--porcelain", "--untracked-files=no", "--", ".", ":!docs")
+    except (OSError, subprocess.CalledProcessError):
+        return f"ocgp {__version__}"
+    return f"{head} with uncommitted changes" if edited else head

@@ -1,8 +1,7 @@
-"""Gather the results of single jobs into the study's tables."""
+"""Read the results of single jobs, and gather them into the study's tables."""
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -26,18 +25,21 @@ def concatenate(paths: Iterable[str]) -> pd.DataFrame:
     return pd.concat(map(read, paths), ignore_index=True)
 
 
-def gather(paths: Iterable[str], keys: Iterable[dict[str, Any]]) -> pd.DataFrame:
-    """One table, which starts with the columns of each file's key."""
-    parts = (
-        pd.concat([pd.DataFrame(key, table.index), table], axis=1)
-        for table, key in zip(map(read, paths), keys, strict=True)
-    )
-    return pd.concat(parts, ignore_index=True)
+def place(path: str | Path) -> tuple[str, int]:
+    """The data set and the split of a file DATASET/split-K/NAME."""
+    folder = Path(path).parent
+    return folder.parent.name, int(folder.name.removeprefix("split-"))
 
 
-def operating_points(gp: pd.DataFrame, svms: pd.DataFrame) -> pd.DataFrame:
+def gather(paths: Iterable[str]) -> pd.DataFrame:
+    """One table from the same file of several splits, which starts with `dataset` and `split`."""
+    tables = pd.concat({place(path): read(path) for path in paths}, names=["dataset", "split", ""])
+    return tables.reset_index(["dataset", "split"]).reset_index(drop=True)
+
+
+def operating_points(gp: Iterable[str], svms: Iterable[str]) -> pd.DataFrame:
     """Both kinds in one table, with those of a split together."""
-    points = pd.concat([gp, svms], ignore_index=True).reindex(columns=POINT_COLUMNS)
+    points = pd.concat([gather(gp), gather(svms)], ignore_index=True)[POINT_COLUMNS]
     order = points.groupby(["dataset", "split"], sort=False).ngroup().argsort(kind="stable")
     return points.iloc[order].reset_index(drop=True)
 
@@ -52,3 +54,11 @@ def problem_tables(paths: Iterable[str], problems: Iterable[str] = ()) -> dict[s
     tables = {Path(path).parent.name: pd.read_parquet(path) for path in paths}
     relabelled = (name for name in problems if RELABELLED.get(name) in tables)
     return tables | {name: relabel(tables[RELABELLED[name]], name) for name in relabelled}
+
+
+def published_name(path: str | Path) -> str:
+    """NAME for tables/NAME.csv, and READING/NAME for readings/READING/tables/NAME.csv."""
+    match Path(path).with_suffix("").parts:
+        case (*_, "readings", reading, "tables", name):
+            return f"{reading}/{name}"
+    return Path(path).stem

@@ -1,17 +1,23 @@
-"""A claim with its cases: what our results show on each split, before any verdict."""
+"""A claim with its cases: what our results show on each test set, and its verdict."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ocgp.study.judging import verdicts
-from ocgp.study.judging.verdicts import Finding
 from ocgp.study.names import LIVER_NOTE
 
 HEADLINE, RESULT, BOOKKEEPING, ZHU = "headline", "result", "bookkeeping", "zhu"
 UNCOUNTED = "uncounted"  # in our wording, or the same result as another claim
+COLUMNS = [
+    *("id", "claim", "paper", "ours", "verdict", "caveat", "share", "null_share", "note"),
+    *("family", "dataset", "group", "kind", "published", "value", "low", "high", "percentile"),
+    *("margin", "margin_is", "deviation", "off"),
+]
+nothing = partial(pd.Series, dtype=float)
 
 
 @dataclass(kw_only=True)
@@ -21,106 +27,97 @@ class Claim:
     group: str = RESULT
     text: str
     paper: str
+    uses_labels: bool = True  # the GP's, so that shuffling them is a test
+    beaten: tuple[str, ...] = ()  # the SVMs that the GP is said to beat
     kind = "other"
 
     @property
     def id(self) -> str:
         return f"{self.family}_{self.dataset}" if self.dataset else self.family
 
-    def finding(self) -> Finding:
+    def outcome(self) -> tuple[pd.Series, pd.Series]:
+        """By test set: whether the claim holds, and the figure or margin behind that."""
         raise NotImplementedError
 
-    def measures(self) -> dict[str, Any]:
-        return {}
+    def finding(self) -> dict[str, Any]:
+        raise NotImplementedError
 
     def row(self) -> dict[str, Any]:
-        return {
-            "id": self.id,
-            "claim": self.text,
-            "paper": self.paper,
-            **self.finding()._asdict(),
-            "note": LIVER_NOTE if self.dataset == "liver" else "",
-            "family": self.family,
-            "dataset": self.dataset,
-            "group": self.group,
-            "kind": self.kind,
-            "published": np.nan,
-            "value": np.nan,
-            "margin": np.nan,
-            "margin_is": "",
-            "deviation": np.nan,
-            "off": np.nan,
-        } | self.measures()
+        about = {
+            name: getattr(self, name) for name in ("id", "paper", "family", "dataset", "group")
+        }
+        about |= {"claim": self.text, "kind": self.kind, "share": self.outcome()[0].mean()}
+        return about | {"note": LIVER_NOTE * (self.dataset == "liver")} | self.finding()
 
 
 @dataclass(kw_only=True)
 class Settled(Claim):
-    """A claim with a rule of its own. `holds` says on which splits it is replicated."""
+    """A claim with a rule of its own."""
 
-    found: Finding
-    holds: pd.Series | None = None
-    margin: pd.Series | None = None
+    ours: str
+    verdict: str
+    holds: pd.Series = field(default_factory=nothing)
+    margin: pd.Series = field(default_factory=nothing)
+    uses_labels: bool = False
 
-    def finding(self) -> Finding:
-        return self.found
+    def outcome(self) -> tuple[pd.Series, pd.Series]:
+        return self.holds, self.margin
 
-
-def favouring(findings: dict[str, Finding]) -> Finding:
-    return findings[""] if "" in findings else verdicts.most_favourable(findings)
+    def finding(self) -> dict[str, Any]:
+        return {"ours": self.ours, "verdict": self.verdict}
 
 
 @dataclass(kw_only=True)
 class Number(Claim):
-    ours: dict[str, pd.Series]  # our figure by split, for each way to measure it
+    ours: pd.Series  # by test set
     published: float
     step: float  # one test row, or one program
     style: str = ".1%"
-    tolerance: float | None = None  # the deviation between many splits, the same for all readings
+    tolerance: float | None = None  # a deviation to use in place of that between these test sets
     kind = "number"
 
     @property
     def deviation(self) -> float:
-        """A claim that the published tolerances do not know goes by its own splits."""
-        return self.tolerance or float(np.maximum(self.nearest().std(), self.step))
+        return self.tolerance or float(np.maximum(self.ours.std(), self.step))
 
-    def finding(self) -> Finding:
-        rule = verdicts.number
-        return favouring(
-            {n: rule(self.published, v, self.deviation, self.style) for n, v in self.ours.items()}
-        )
+    def outcome(self) -> tuple[pd.Series, pd.Series]:
+        return (self.ours - self.published).abs() <= verdicts.NEAR * self.deviation, self.ours
 
-    def nearest(self) -> pd.Series:
-        return min(self.ours.values(), key=lambda values: abs(values.mean() - self.published))
-
-    def off(self) -> pd.Series:
-        return (self.nearest() - self.published) / self.deviation
-
-    def measures(self) -> dict[str, Any]:
-        found = {"published": self.published, "value": self.nearest().mean()}
-        return found | {"deviation": self.deviation, "off": self.off().mean()}
+    def finding(self) -> dict[str, Any]:
+        mean, (low, high) = self.ours.mean(), self.ours.quantile([0.05, 0.95])
+        off = (mean - self.published) / self.deviation
+        # The paper rounds its figures, so ours is the same if it is within half a step.
+        steps = ((self.published - self.ours) / self.step).round()
+        return {
+            "ours": f"{mean:{self.style}} ({low:{self.style}} to {high:{self.style}})",
+            "verdict": verdicts.number(off),
+            "percentile": (np.sign(steps).mean() + 1) / 2,
+            "published": self.published,
+            "deviation": self.deviation,
+        } | {"value": mean, "low": low, "high": high, "off": off}
 
 
 @dataclass(kw_only=True)
 class Statement(Claim):
-    # For each case, indexed by its split: whether it `holds`, and by what `margin`, if any.
+    # For each way to measure it, the cases by test set: whether it `holds`, and by what `margin`.
     cases: dict[str, pd.DataFrame]
     margin_is: str = ""
-    unit: str = "splits"
+    unit: str = "test sets"
     kind = "statement"
 
-    def finding(self) -> Finding:
-        return favouring(
-            {n: verdicts.statement(c["holds"], self.unit) for n, c in self.cases.items()}
-        )
+    def outcome(self) -> tuple[pd.Series, pd.Series]:
+        """The paper gets the way that is kindest to it."""
+        kindest = max(self.cases.values(), key=lambda cases: cases["holds"].mean())
+        return kindest["holds"], kindest["margin"]
 
-    def strongest(self) -> pd.DataFrame:
-        return max(self.cases.values(), key=lambda c: (c["holds"].mean(), c["margin"].mean()))
-
-    def measures(self) -> dict[str, Any]:
-        cases = self.strongest()
-        return {
-            "value": cases["holds"].mean(),
-            "margin": cases["margin"].mean(),
+    def finding(self) -> dict[str, Any]:
+        holds, margin = self.outcome()
+        found = {"ours": f"holds in {holds.sum():,} of {len(holds):,} {self.unit}"}
+        found |= dict(zip(("low", "high"), margin.quantile([0.05, 0.95]), strict=True))
+        return found | {
+            "verdict": verdicts.statement(holds.mean()),
+            "value": holds.mean(),
+            "margin": margin.mean(),
             "margin_is": self.margin_is,
         }
 

@@ -1,4 +1,7 @@
-"""Each claim of the two papers, and the results that bear on it."""
+"""Each claim of the two papers, and the results that bear on it.
+
+In every table here, `split` numbers the test sets: with its fits, each is a split like the paper's.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,6 +13,7 @@ import pandas as pd
 
 from ocgp.study.judging.cases import (
     BOOKKEEPING,
+    COLUMNS,
     HEADLINE,
     RESULT,
     UNCOUNTED,
@@ -22,20 +26,21 @@ from ocgp.study.judging.cases import (
     exceeds,
 )
 from ocgp.study.judging.verdicts import (
+    BY_CHANCE,
+    MOST,
+    NEAR,
+    PARTLY,
     REPLICATED,
     UNTESTABLE,
-    Finding,
+    WEAK_RIVAL,
     exact,
     frequent,
-    most_favourable,
 )
 from ocgp.study.names import METHODS, PAPER_SETS, title
 from ocgp.study.replication.nu import nu_max
 
 SVMS = ["ocsvm", "nusvm"]
 EASIEST_FIRST = ["breast", "heart", "liver"]  # as section 4.3 ranks them
-# The paper's words, and what its first quartile on C-heart suggests that they may include.
-DEGENERATE = {"degenerate": "no row accepted", "no_better": "no better than rejecting all"}
 FEW_OUTLIERS = 10_000  # of section 4.1's first try on C-heart
 # For each data set: its figure, and the one-class SVM's points that the GP is said to dominate.
 FIGURES = {
@@ -73,17 +78,23 @@ def setup_claims(counts: pd.DataFrame, paper: pd.DataFrame) -> Iterator[Claim]:
         ),
         ("table3", "Table 3: the largest ν of the binary SVM", "six decimals", same_nu),
     ]:
-        found = exact(equal[equal.index.get_level_values("split") == 0])
-        holds = equal.groupby("split").all()
+        main = equal[equal.index.get_level_values("split") == 0]
         yield Settled(
-            family=family, group=BOOKKEEPING, text=text, paper=figure, found=found, holds=holds
+            family=family,
+            group=BOOKKEEPING,
+            text=text,
+            paper=figure,
+            ours=f"{main.sum()} of {len(main)} figures equal",
+            verdict=exact(main.mean()),
+            holds=equal.groupby("split").all(),
         )
     yield Settled(
         family="table4_time",
         group=BOOKKEEPING,
         text="Table 4: the run times",
         paper="under 5 minutes",
-        found=Finding("other hardware and code", UNTESTABLE),
+        ours="other hardware and code",
+        verdict=UNTESTABLE,
     )
 
 
@@ -102,9 +113,10 @@ def table_claims(
             dataset=name,
             text=text,
             paper=f"{theirs:.1%}",
-            ours={"": ours},
+            ours=ours,
             published=theirs,
             step=step,
+            uses_labels="svm" not in family,
         )
 
     yield Number(
@@ -112,10 +124,11 @@ def table_claims(
         dataset=name,
         text=f"Table 4: median participants on {where}",
         paper=f"{paper['participants_median']:g}",
-        ours={"": medians["participants"]},
+        ours=medians["participants"],
         published=paper["participants_median"],
         step=1,
         style=".1f",
+        uses_labels=False,
     )
     text = f"Table 4: median accuracy on {where}"
     yield accuracy("table4_accuracy", text, "accuracy_median", medians["accuracy_best"])
@@ -133,6 +146,7 @@ def table_claims(
             text=f"The best GP {'beats' if wins else 'loses to'} the {rival} on {where}",
             paper=f"{paper['best_gp']:.1%} against {paper[f'best_{svm}']:.1%}",
             cases={"": exceeds(best["gp"], best[svm]) if wins else exceeds(best[svm], best["gp"])},
+            beaten=(svm,) if wins else (),
             margin_is="the GP's best accuracy minus the SVM's"
             if wins
             else "the SVM's best accuracy minus the GP's",
@@ -144,6 +158,7 @@ def table_claims(
             text=f"The median GP beats both SVMs on {where}",
             paper=f"{paper['accuracy_median']:.1%} against {paper['best_ocsvm']:.1%}",
             cases={"": exceeds(medians["accuracy_best"], best[SVMS].max(axis=1))},
+            beaten=tuple(SVMS),
             margin_is="the GP's median accuracy minus the better SVM's best",
         )
 
@@ -158,7 +173,8 @@ def figure_claims(name: str, points: pd.DataFrame, paper: pd.Series) -> Iterator
             dataset=name,
             text=f"{METHODS[method]}: best DR at an FPR of {float(fpr):.0%} on {where}",
             paper=f"{theirs:.0%}",
-            ours={"": dr_at(points, [method], float(fpr))},
+            ours=dr_at(points, [method], float(fpr)),
+            uses_labels=method == "gp",
             published=theirs,
             step=1 / paper["test_targets"],
         )
@@ -170,6 +186,7 @@ def figure_claims(name: str, points: pd.DataFrame, paper: pd.Series) -> Iterator
         group=HEADLINE,
         text=f"At an FPR of 0, the GP detects {how_much} both SVMs on {where}",
         cases={"": cases((gp >= svms) & (gp > 0), gp - svms) if tied else exceeds(gp, svms)},
+        beaten=tuple(SVMS),
         margin_is="the GP's DR at an FPR of 0 minus the better SVM's",
     )
     if name == "liver":
@@ -177,6 +194,7 @@ def figure_claims(name: str, points: pd.DataFrame, paper: pd.Series) -> Iterator
             family="zero_fpr_svms",
             text=f"Neither SVM detects anything at an FPR of 0 on {where}",
             cases={"": cases(svms == 0, 0 - svms)},
+            uses_labels=False,
             margin_is="0 minus the better SVM's DR at an FPR of 0",
         )
 
@@ -192,12 +210,13 @@ def figure_claims(name: str, points: pd.DataFrame, paper: pd.Series) -> Iterator
             family=f"dominates_{svm}",
             text=f"Figure {figure}: on {where} the GP dominates every {text}",
             cases={"": cases(share == 1, share - 1)},
+            beaten=(svm,),
             margin_is="the share of those points that it dominates, minus 100%",
         )
 
 
 def degenerate_runs(runs: pd.DataFrame, few: pd.DataFrame | None) -> Claim:
-    """`few` has the runs with few outliers; without a column `split`, all are on the main one."""
+    """Section 4.1's degenerate run accepts no row. `few` has runs with a tenth of the outliers."""
     claim = partial(
         Settled,
         family="degenerate",
@@ -206,24 +225,18 @@ def degenerate_runs(runs: pd.DataFrame, few: pd.DataFrame | None) -> Claim:
         paper="frequent",
     )
     if few is None:
-        return claim(found=Finding("C-heart was not run", UNTESTABLE))
-    few, n_outliers = few.assign(split=few.get("split", 0)), few["outliers"].iloc[0]
-    with_few, with_many = (
-        t.groupby("split")[[*DEGENERATE]].mean() for t in (few, runs[runs["dataset"] == "heart"])
+        return claim(ours="C-heart was not run", verdict=UNTESTABLE)
+    both, n_outliers = (few, runs[runs["dataset"] == "heart"]), few["outliers"].iloc[0]
+    with_few, with_many = (table["degenerate"].mean() for table in both)
+    ours = (
+        f"{with_few:.0%} of {len(few)} runs with {n_outliers:,} outliers, "
+        f"{with_many:.0%} with ten times as many"
     )
-    with_many, findings, holds = with_many.loc[with_few.index], {}, []
-    for column, meaning in DEGENERATE.items():
-        found = with_few[column].combine(with_many[column], frequent)
-        text = (
-            f"{with_few[column][0]:.0%} of {(few['split'] == 0).sum()} runs with {n_outliers:,} "
-            f"outliers, {with_many[column][0]:.0%} with ten times as many"
-        )
-        findings[meaning] = Finding(text, found[0] if n_outliers == FEW_OUTLIERS else UNTESTABLE)
-        holds.append(found == REPLICATED)
     if n_outliers != FEW_OUTLIERS:
-        return claim(found=most_favourable(findings))
-    margin = (with_few - with_many).max(axis=1)
-    return claim(found=most_favourable(findings), holds=holds[0] | holds[1], margin=margin)
+        return claim(ours=ours, verdict=UNTESTABLE)
+    a, b = (table.groupby("split")["degenerate"].mean() for table in both)
+    holds, margin = a.combine(b[a.index], frequent) == REPLICATED, a - b[a.index]
+    return claim(ours=ours, verdict=frequent(with_few, with_many), holds=holds, margin=margin)
 
 
 def participation(runs: pd.DataFrame) -> Claim:
@@ -235,7 +248,8 @@ def participation(runs: pd.DataFrame) -> Claim:
         family="participation",
         text="More of the archive takes part on harder data",
         paper="44%, 70% and 100%",
-        cases={"": pd.concat(pairs) if pairs else cases(pd.Series())},
+        cases={"": pd.concat(pairs) if pairs else cases(pd.Series(dtype=float))},
+        uses_labels=False,
         margin_is="the share in use on the harder data set minus that on the easier",
         unit="pairs of data sets",
     )
@@ -261,21 +275,18 @@ def more_votes(points: pd.DataFrame) -> Claim:
     )
 
 
-def zhu_claims(noise: pd.DataFrame) -> Iterator[Claim]:
-    mean = noise.groupby(["dataset", "noise", "weighting"])["auroc"].mean().unstack()
-    rivals = mean.drop(columns=["neighbors", "none"]).max(axis=1)
-    for family, text, beaten in [
-        ("zhu_beats_plain", "the plain one-class SVM", mean["none"]),
-        ("zhu_beats_rivals", "the earlier weightings", rivals),
+def zhu_claims() -> Iterator[Claim]:
+    for family, beaten in [
+        ("zhu_beats_plain", "the plain one-class SVM"),
+        ("zhu_beats_rivals", "the earlier weightings"),
     ]:
-        yield Statement(
+        yield Settled(
             family=family,
             group=ZHU,
-            text=f"Zhu: neighbour weights beat {text}",
+            text=f"Zhu: neighbour weights beat {beaten}",
             paper="holds",
-            cases={"": exceeds(mean["neighbors"], beaten)},
-            margin_is=f"the AUROC with neighbour weights minus that of {text}",
-            unit="problems and noise levels",
+            ours="we have neither their formula nor their protocol",
+            verdict=UNTESTABLE,
         )
 
 
@@ -296,20 +307,30 @@ def paper_claims(
     return [*claims, degenerate_runs(runs, few), participation(runs), more_votes(points)]
 
 
-def with_tolerances(claims: list[Claim], tolerances: pd.DataFrame) -> list[Claim]:
-    known = tolerances.set_index("id")["deviation"]
-    return [replace(c, tolerance=known.get(c.id)) if isinstance(c, Number) else c for c in claims]
+def with_tolerances(claims: list[Claim], deviations: pd.Series) -> list[Claim]:
+    """Numbers go by the deviations that are given for their ids."""
+    return [
+        replace(claim, tolerance=deviations.get(claim.id)) if isinstance(claim, Number) else claim
+        for claim in claims
+    ]
 
 
-def judge(
-    paper: pd.DataFrame,
-    counts: pd.DataFrame,
-    points: pd.DataFrame,
-    runs: pd.DataFrame,
-    noise: pd.DataFrame,
-    few: pd.DataFrame | None,
-    tolerances: pd.DataFrame,
-) -> pd.DataFrame:
-    """A verdict for each claim."""
-    claims = [*paper_claims(paper, counts, points, runs, few), *zhu_claims(noise)]
-    return pd.DataFrame([claim.row() for claim in with_tolerances(claims, tolerances)])
+def judge(claims: list[Claim], shuffled: list[Claim]) -> pd.DataFrame:
+    """A verdict for each claim. `shuffled` has the same claims with the GP's test labels shuffled.
+
+    One that would hold anyway, or holds only against SVMs weaker than the paper's, shows nothing.
+    """
+    rows = [claim.row() for claim in (*claims, *zhu_claims())]
+    table = pd.DataFrame(rows, [row["id"] for row in rows], COLUMNS).assign(caveat="")
+    for claim, null in zip(claims, with_tolerances(shuffled, table["deviation"]), strict=True):
+        if claim.uses_labels:
+            table.loc[claim.id, "null_share"] = null.outcome()[0].mean()
+        weak = [table.loc[f"table5_{svm}_{claim.dataset}", "off"] < -NEAR for svm in claim.beaten]
+        marks = {
+            BY_CHANCE: table.loc[claim.id, "null_share"] >= MOST,
+            WEAK_RIVAL: weak and all(weak),
+        }
+        if table.loc[claim.id, "verdict"] == REPLICATED and any(marks.values()):
+            caveat = "; ".join(mark for mark, applies in marks.items() if applies)
+            table.loc[claim.id, ["verdict", "caveat"]] = PARTLY, caveat
+    return table

@@ -45,7 +45,7 @@ def fit_svm(
     scaler = svm_features(scale)
     if method != "nusvm":
         weighting = "neighbors" if method == "wocsvm" else "none"
-        svm = PlainOffsetSVM(nu, weighting=weighting, n_neighbors=k, max_iter=MAX_ITER)
+        svm = PlainOffsetSVM(nu, "auto", weighting, k, MAX_ITER)
         return make_pipeline(scaler, svm).fit(targets)
     # Under the lower limit LIBSVM silently returns a model that it has not optimised.
     low, high = 1 / (len(targets) + len(outliers)), nu_max(len(targets), len(outliers))
@@ -94,9 +94,12 @@ class SVMs(NamedTuple):
         rows = self.problem.split.targets, self.problem.outliers
         return fit_svm(method, nu, *rows, k, self.own_scale, self.working_set)
 
-    def sweep(self, grids: dict[str, list[float]], k: int) -> pd.DataFrame:
-        """A point for each method and ν. One that cannot be fitted is recorded, without rates."""
-        points, split = [], self.problem.split
+    def sweep(self, grids: dict[str, list[float]], k: int) -> tuple[pd.DataFrame, np.ndarray]:
+        """A point for each method and ν, and its scores on the held-out rows.
+
+        One that cannot be fitted is recorded, without rates.
+        """
+        points, scores, split = [], [], self.problem.split
         for method, grid in grids.items():
             for nu in grid:
                 point: dict[str, Any] = {"method": method, "setting": nu}
@@ -104,19 +107,20 @@ class SVMs(NamedTuple):
                     model = self.fit(method, nu, k)
                 except ValueError as error:
                     log.warning("No %s at nu = %s: %s", method, nu, error)
+                    scores.append(np.full(len(split.labels), np.nan))
                     point["status"] = "refused"
                 else:
-                    point |= rates(model.decision_function(split.test) >= 0, split.is_target)
+                    scores.append(model.decision_function(split.held_out))
+                    point |= rates(scores[-1][: len(split.test)] >= 0, split.is_target)
                     point["status"] = "ok" if converged(model) else "not converged"
                 points.append(point)
-        return pd.DataFrame(
-            points, columns=["method", "setting", "dr", "fpr", "accuracy", "status"]
-        )
+        columns = ["method", "setting", "dr", "fpr", "accuracy", "status"]
+        return pd.DataFrame(points, columns=columns), np.array(scores, np.float32)
 
 
 def sweep_svms(
     reading: Reading, problem: Problem, svm: dict[str, Any], nu_step: float | None
-) -> pd.DataFrame:
+) -> tuple[pd.DataFrame, np.ndarray]:
     svms = SVMs.under(reading, problem)
     grids = {"ocsvm": svm["nus"], "nusvm": svms.binary_nus(nu_step), "wocsvm": svm["nus"]}
     return svms.sweep(grids, svm["n_neighbors"])

@@ -80,10 +80,8 @@ class Problem:
         if scaling == "none":
             return self
         factor, shift = scaler(self.split.targets, scaling)
-        train, test, outliers = (
-            X * factor + shift for X in (self.split.train, self.split.test, self.outliers)
-        )
-        return replace(self, split=replace(self.split, train=train, test=test), outliers=outliers)
+        rows = {key: vars(self.split)[key] * factor + shift for key in ("train", "test", "rest")}
+        return type(self)(replace(self.split, **rows), self.outliers * factor + shift)
 
     def counts(self) -> dict[str, int]:
         """Table 1."""

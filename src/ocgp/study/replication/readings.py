@@ -7,15 +7,6 @@ from typing import Any, NamedTuple, Self
 DATA, OUTLIERS, EVOLUTION, POST, SVM = "data", "outliers", "evolution", "post-processing", "svm"
 
 
-class RunName(NamedTuple):
-    """What tells one GP run from another."""
-
-    dataset: str
-    split: int
-    reading: str
-    seed: int
-
-
 class Choice(NamedTuple):
     stage: str
     title: str
@@ -139,6 +130,18 @@ CHOICES = {
         },
         ("overlap_as_share", "overlap_with_peers"),
     ),
+    "overlap_with": Choice(
+        EVOLUTION,
+        "Whose targets overlap counts",
+        {"own": "overlap with one archive", "all": "overlap with all archives"},
+        ("overlap_across_archives",),
+    ),
+    "count": Choice(
+        EVOLUTION,
+        "The count on a block",
+        {"cutoff": "a block counts the cutoff's targets", "region": "a block counts the region's"},
+        ("region_count",),
+    ),
     "cutoffs": Choice(
         EVOLUTION,
         "The cutoffs tried",
@@ -182,6 +185,12 @@ CHOICES = {
             "raw": "distances between raw objectives",
         },
         ("unscaled_crowding",),
+    ),
+    "gaussian": Choice(
+        EVOLUTION,  # It is part of section 3.7, but acts within a fit.
+        "The Gaussian, at the end",
+        {"kept": "the last block's Gaussian stays", "refitted": "the Gaussian is fitted again"},
+        ("refit_gaussian",),
     ),
     "max_fpr": Choice(
         POST,
@@ -264,12 +273,13 @@ class Reading:
         return replace(self, choices={**self.choices, **choices})
 
     def varied(self, variant: Mapping[str, Any]) -> Self:
-        """With the changes of one of the config's `variants`."""
+        """With the changes of one of the config's `variants`, or of a control."""
         outliers = dict(variant.get("outliers", {}))
         shape = outliers.pop("shape", self.shape)
         scaling = {"scaling": "symmetric"} if variant.get("scale") else {}
         changed = self.but(**scaling, **outliers, **variant.get("choices", {}))
-        return replace(changed, gp=variant.get("gp", {}), shape=shape)
+        controls = {key: variant[key] for key in ("few_outliers", "evolved") if key in variant}
+        return replace(changed, gp=variant.get("gp", {}), shape=shape, **controls)
 
     def parameters(self, base: Mapping[str, Any]) -> dict[str, Any]:
         """`OneClassGP`'s parameters: those of `base`, then the choices, then the variant's."""
@@ -287,14 +297,6 @@ class Reading:
             n_blocks = UNEVOLVED_BLOCKS_PER_ARCHIVE * found["n_archives"]
             found |= {"n_tournaments": 0, "n_blocks": n_blocks}
         return found
-
-    def for_training(self) -> Self:
-        """Without what a fit does not depend on, so that a change to that refits nothing."""
-        later = ("max_fpr", "svm_scaling")
-        choices, gp = (
-            {k: v for k, v in d.items() if k not in later} for d in (self.choices, self.gp)
-        )
-        return replace(self, choices=choices, gp=gp)
 
 
 def unsettled(switches: Iterable[str], choices: Iterable[str]) -> list[str]:

@@ -17,21 +17,31 @@ from ocgp.study.metrics import auroc
 from ocgp.study.replication.problem import Problem
 from ocgp.study.replication.readings import Reading
 
+COURSE_STEP = 20  # After so many blocks, a run's course keeps one block in so many.
+
 
 class Trained(NamedTuple):
     model: OneClassGP  # with its whole archive: no FPR filter applies yet
     seconds: float
+    course: pd.DataFrame
 
 
 class Run(NamedTuple):
-    votes: np.ndarray  # on the test rows
-    points: dict[str, np.ndarray]
+    ensemble: Ensemble
+    votes: np.ndarray  # on all held-out rows
+    points: dict[str, np.ndarray]  # on the split's own test set, as are the summary's figures
     summary: dict[str, Any]
+
+    @property
+    def scores(self) -> np.ndarray:
+        """As a decision function: above 0 for the rows with the votes chosen in training."""
+        return self.votes - self.summary["min_votes"] + 0.5
 
 
 def compile_engine() -> None:
     """Fill numba's disk cache, so that the jobs that follow only load it."""
-    OneClassGP(n_blocks=3, n_outliers=50, max_fpr=1, random_state=0).fit(np.eye(8)).votes(np.eye(8))
+    model = OneClassGP(3, 2, 50, 0, max_fpr=1, reading=["refit_gaussian"])
+    model.fit(np.eye(8)).votes(np.eye(8))
 
 
 @dataclass
@@ -61,8 +71,9 @@ class Experiment:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "No program passed")  # The run's summary says so.
             model = OneClassGP(**parameters, random_state=seed)
-            model.fit(split.named(targets), outliers=self.outliers)
-        return Trained(model, time.perf_counter() - start)
+            course = model.fit_course(split.named(targets), outliers=self.outliers)
+        kept = (course["block"] <= COURSE_STEP) | (course["block"] % COURSE_STEP == 0)
+        return Trained(model, time.perf_counter() - start, course[kept])
 
     def sweep_votes(self, trained: Trained) -> Run:
         """Step 5, and the test at each number of votes."""
@@ -83,8 +94,9 @@ class Experiment:
         split, voters = self.scaled.split, ensemble.programs
         on_outliers = ensemble.votes(self.outliers)
         required = votes_required(ensemble.votes(split.targets), on_outliers)
-        votes = ensemble.votes(split.test, fence_around(split.targets))
-        points = operating_points(votes, split.is_target)
+        votes = ensemble.votes(split.held_out, fence_around(split.targets))
+        on_test = votes[: len(split.test)]
+        points = operating_points(on_test, split.is_target)
         chosen, accuracy = min(required, len(points["setting"])) - 1, points["accuracy"]
         summary = {
             "participants": len(voters),
@@ -94,25 +106,15 @@ class Experiment:
             "accuracy_one_vote": accuracy[0],
             "accuracy_trained": accuracy[chosen],
             "accuracy_best": accuracy.max(),
-            "degenerate": not votes.any(),
+            "degenerate": not on_test.any(),
             "dr_trained": points["dr"][chosen],
             "fpr_trained": points["fpr"][chosen],
             "artificial_fpr": np.mean(on_outliers >= required),
-            "auroc": auroc(votes, split.is_target),
+            "auroc": auroc(on_test, split.is_target),
             "flat_share": np.mean([p.deviation == 0 for p in voters]) if voters else np.nan,
             "no_better": accuracy.max() <= accuracy[-1],  # than rejecting every row
-            "auroc_graded": auroc(graded(ensemble, split.test), split.is_target),
         }
-        return Run(votes, points, summary)
-
-
-@np.errstate(all="ignore")
-def graded(ensemble: Ensemble, X: np.ndarray) -> np.ndarray:
-    """In place of its vote, each program gives 1 at its band's middle and 1/2 at its ends."""
-    low, high = ensemble.bands().astype(float).T[:, :, None]
-    away = ensemble.outputs(X) - (low + high) / 2
-    grades = np.where(away == 0, 1, 1 / (1 + np.square(away / ((high - low) / 2))))
-    return np.nansum(grades * (low <= high), axis=0)
+        return Run(ensemble, votes, points, summary)
 
 
 def operating_points(votes: np.ndarray, is_target: np.ndarray) -> dict[str, np.ndarray]:
@@ -125,11 +127,6 @@ def operating_points(votes: np.ndarray, is_target: np.ndarray) -> dict[str, np.n
         "fpr": accepted[:, ~is_target].mean(axis=1),
         "accuracy": (accepted == is_target).mean(axis=1),
     }
-
-
-def sweep(votes: np.ndarray, is_target: np.ndarray) -> pd.DataFrame:
-    """`operating_points` as a table."""
-    return pd.DataFrame(operating_points(votes, is_target))
 
 
 def tabulate(runs: dict[int, Run]) -> dict[str, pd.DataFrame]:

@@ -1,1 +1,0 @@
-"""What the study adds to the paper: controls, fair comparisons and benchmarks."""

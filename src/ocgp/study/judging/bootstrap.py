@@ -1,0 +1,84 @@
+"""AUROCs and rates on all held-out rows, with a bootstrap over rows and seeds."""
+
+from collections.abc import Container, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from ocgp.study.data.splits import stream
+
+DRAWS = 1000
+MATCHED = {"fpr_at_dr_50": 0.5, "fpr_at_dr_90": 0.9}
+MEASURES = ["auroc", "balanced_accuracy", "dr", "fpr", *MATCHED]
+
+
+class Scored(NamedTuple):
+    """One fit of a method, on a split's held-out rows. It accepts a row with a score from 0 up."""
+
+    split: int
+    rows: np.ndarray
+    is_target: np.ndarray
+    scores: np.ndarray
+
+
+@np.errstate(divide="ignore", invalid="ignore")  # A draw may miss all of a tiny split's targets.
+def measures(fit: Scored, weights: np.ndarray) -> np.ndarray:
+    """Each of `MEASURES`, for each column of weights on the fit's rows."""
+    levels, level = np.unique(-fit.scores, return_inverse=True)
+    place, shape = (level + 1, np.arange(len(level))), (len(levels) + 1, len(level))
+    classes = (csr_array((own * 1, place), shape) for own in (fit.is_target, ~fit.is_target))
+    dr, fpr = (n / n[-1] for n in ((own @ weights).cumsum(axis=0) for own in classes))
+    area = (np.diff(fpr, axis=0) * (dr[1:] + dr[:-1]) / 2).sum(axis=0)
+    own, columns, matched = np.sum(levels <= 0), np.arange(dr.shape[1]), []
+    for wanted in MATCHED.values():  # Between two thresholds, a mix of both gives the wanted DR.
+        after = (dr >= wanted).argmax(axis=0)
+        (d0, d1), (f0, f1) = (curve[[after - 1, after], columns] for curve in (dr, fpr))
+        matched.append(f0 + (f1 - f0) * (wanted - d0) / (d1 - d0))
+    return np.array([area, (dr[own] + 1 - fpr[own]) / 2, dr[own], fpr[own], *matched])
+
+
+def measured(fit: Scored) -> dict[str, float]:
+    return dict(zip(MEASURES, measures(fit, np.ones((len(fit.rows), 1), int))[:, 0], strict=True))
+
+
+def counts(n: int, rng: np.random.Generator) -> np.ndarray:
+    """How often each of `n` things is in each draw. The first column is the sample itself."""
+    drawn = [np.bincount(rng.integers(n, size=n), minlength=n) for _ in range(DRAWS)]
+    return np.array([np.ones(n), *drawn], np.int16).T
+
+
+def intervals(
+    methods: Mapping[str, Sequence[Scored]],
+    pairs: Iterable[tuple[str, str]],
+    redraw: Container[str],
+) -> pd.DataFrame:
+    """Means with 95% intervals: of each `method`, and of its difference `against` another.
+
+    All methods get the same draws of the rows. For those in `redraw`, whose fits depend on a seed,
+    the fits are drawn too. Each split counts alike.
+    """
+    splits = {fit.split: fit for fits in methods.values() for fit in fits}.values()
+    rows, first = np.unique(np.concatenate([fit.rows for fit in splits]), return_index=True)
+    is_target = np.concatenate([fit.is_target for fit in splits])[first]
+    weights, rng = np.empty((len(rows), DRAWS + 1), np.int16), stream("bootstrap")
+    for own in (is_target, ~is_target):
+        weights[own] = counts(own.sum(), rng)
+
+    means = {}
+    for name, fits in methods.items():
+        found = np.array([measures(fit, weights[rows.searchsorted(fit.rows)]) for fit in fits])
+        _, split, n_seeds = np.unique([f.split for f in fits], False, True, True)
+        drawn = counts(len(fits), stream(name)) if name in redraw else np.ones((len(fits), 1))
+        share = (drawn / n_seeds[split, None])[:, None] * ~np.isnan(found)
+        means[name] = (np.nan_to_num(found) * share).sum(axis=0) / share.sum(axis=0)
+    values = {(name, ""): own for name, own in means.items()}
+    values |= {(name, other): means[name] - means[other] for name, other in pairs}
+    table = [
+        (*key, measure, draws[0], *np.nanquantile(draws[1:], [0.025, 0.975]))
+        for key, own in values.items()
+        for measure, draws in zip(MEASURES, own, strict=True)
+    ]
+    columns = ["method", "against", "measure", "mean", "low", "high"]
+    return pd.DataFrame(table, columns=columns).round(5)
