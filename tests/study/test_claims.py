@@ -5,7 +5,8 @@ import pytest
 
 from ocgp.study.jobs.tables import published
 from ocgp.study.judging import claims
-from ocgp.study.judging.cases import Number
+from ocgp.study.judging.cases import Number, Statement, exceeds
+from ocgp.study.judging.verdicts import BY_CHANCE, WEAK_RIVAL
 from tests.conftest import ROOT, examples
 
 PAPER = published(ROOT / "data/paper.csv")
@@ -18,11 +19,11 @@ def on_four_splits(rows):
 
 
 def verdicts(found):
-    return {claim.family: claim.finding().verdict for claim in found}
+    return {claim.family: claim.row()["verdict"] for claim in found}
 
 
-def from_tables(name, participants=0, best_votes=0, **best):
-    """Verdicts on results that are the paper's own, but for the given shifts."""
+def table_claims(name, participants=0, best_votes=0, **best):
+    """Claims on results that are the paper's own, but for the given shifts."""
     paper = PAPER.loc[name]
     points = on_four_splits(
         {"method": m, "accuracy": paper[f"best_{m}"] + best.get(m, 0) - worse}
@@ -38,7 +39,11 @@ def from_tables(name, participants=0, best_votes=0, **best):
         }
         for outlying in (0, 0, 0.3)
     )
-    return verdicts(claims.table_claims(name, points, runs, paper))
+    return list(claims.table_claims(name, points, runs, paper))
+
+
+def from_tables(name, **shifts):
+    return verdicts(table_claims(name, **shifts))
 
 
 def from_points(name, **methods):
@@ -87,12 +92,44 @@ def test_tables_4_and_5(name, shifts, family, verdict):
     assert from_tables(name, **shifts)[family] == verdict
 
 
-def test_a_published_tolerance_replaces_the_readings_own_spread():
-    ours = {"": pd.Series([0.5, 0.9])}
-    claim = Number(family="n", text="", paper="", ours=ours, published=0.8, step=0.01)
-    [judged] = claims.with_tolerances([claim], pd.DataFrame({"id": ["n"], "deviation": [0.025]}))
-    assert (claim.row()["verdict"], judged.row()["verdict"]) == (YES, NO)
-    assert judged.row()["off"] == pytest.approx(-4)
+@pytest.mark.parametrize(
+    ("paper", "verdict", "share", "percentile"),
+    [(12, YES, 2 / 3, 1), (13, PARTLY, 1 / 3, 1), (6, NO, 0, 0), (10.1, YES, 1, 0.5)],
+)
+def test_a_numbers_tolerance_is_the_spread_between_test_sets(paper, verdict, share, percentile):
+    ours = pd.Series([9, 10, 11])
+    row = Number(family="n", text="", paper="", ours=ours, published=paper, step=0.5).row()
+    assert (row["verdict"], row["share"], row["percentile"]) == (verdict, share, percentile)
+    assert (row["deviation"], row["off"]) == (1, 10 - paper)
+
+
+def test_a_statement_needs_three_quarters_of_the_test_sets():
+    ours = pd.Series(range(4))
+    rows = [
+        Statement(family="s", text="", paper="", cases={"": exceeds(ours, 0 * ours + rival)}).row()
+        for rival in (3, 2, 1, 0, -1)
+    ]
+    assert [row["verdict"] for row in rows] == [NO, NO, PARTLY, YES, YES]
+    assert [row["share"] for row in rows] == [0, 0.25, 0.5, 0.75, 1]
+
+
+@pytest.mark.parametrize(
+    ("shifts", "shuffled", "verdict", "caveat"),
+    [
+        ({}, {"gp": -0.2}, YES, ""),
+        ({}, {"gp": -0.05}, PARTLY, BY_CHANCE),
+        ({"nusvm": -0.2}, {"gp": -0.4}, PARTLY, WEAK_RIVAL),
+        ({"nusvm": 0.05}, {"gp": -0.2}, YES, ""),  # A stronger rival is no excuse.
+        ({"gp": -0.2}, {}, NO, ""),
+    ],
+)
+def test_a_claim_that_shows_nothing_is_not_replicated(shifts, shuffled, verdict, caveat):
+    real, null = (table_claims("heart", **own) for own in (shifts, shifts | shuffled))
+    table = claims.judge(real, null)
+    row = table.loc["gp_against_nusvm_heart"]
+    assert (row["verdict"], row["caveat"]) == (verdict, caveat)
+    assert table.loc[["table5_ocsvm_heart", "table4_participants_heart"], "null_share"].isna().all()
+    assert set(table.query("group == 'zhu'")["verdict"]) == {UNTESTABLE}
 
 
 def test_a_tie_is_no_win():
@@ -156,14 +193,14 @@ def test_tables_1_and_3(changes, table_1, table_3):
         (9, 0, 200, UNTESTABLE),
     ],
 )
-@pytest.mark.parametrize("meaning", claims.DEGENERATE)
-def test_degenerate_runs(few, many, n_outliers, verdict, meaning):
-    neither = dict.fromkeys(claims.DEGENERATE, False)
-    runs = on_four_splits({"dataset": "heart", **neither, meaning: k < many} for k in range(10))
-    runs.loc[runs["split"] > 0, meaning] = True  # Only the main split counts.
-    tried = pd.DataFrame({"outliers": n_outliers, **neither, meaning: [k < few for k in range(10)]})
-    assert claims.degenerate_runs(runs, tried).finding().verdict == verdict
-    assert claims.degenerate_runs(runs, None).finding().verdict == UNTESTABLE
+def test_degenerate_runs(few, many, n_outliers, verdict):
+    runs = on_four_splits({"dataset": "heart", "degenerate": k < many} for k in range(10))
+    # Doing no better than rejecting every row is not what the paper calls degenerate.
+    tried = on_four_splits(
+        {"outliers": n_outliers, "degenerate": k < few, "no_better": True} for k in range(10)
+    )
+    assert claims.degenerate_runs(runs, tried).row()["verdict"] == verdict
+    assert claims.degenerate_runs(runs, None).row()["verdict"] == UNTESTABLE
 
 
 @pytest.mark.parametrize(
@@ -173,7 +210,7 @@ def test_degenerate_runs(few, many, n_outliers, verdict, meaning):
 def test_participation_is_a_share_of_the_archives(participants, verdict):
     sets = zip(["breast", "heart", "liver"], [40, 30, 20], participants, strict=False)
     runs = on_four_splits({"dataset": d, "capacity": c, "participants": n} for d, c, n in sets)
-    assert claims.participation(runs).finding().verdict == verdict
+    assert claims.participation(runs).row()["verdict"] == verdict
 
 
 @pytest.mark.parametrize(
@@ -192,18 +229,7 @@ def test_more_votes_must_cut_false_positives_faster_than_detections(sweep, verdi
         {"method": "gp", "dataset": "liver", "seed": 0, "setting": votes, "dr": dr, "fpr": fpr}
         for votes, (dr, fpr) in enumerate([*sweep, (0, 0)], start=1)
     )
-    assert claims.more_votes(points).finding().verdict == verdict
-
-
-@pytest.mark.parametrize(
-    ("auroc", "expected"), [(0.9, [YES, YES]), (0.75, [YES, NO]), (0.7, [NO, NO])]
-)
-def test_zhus_claims(auroc, expected):
-    scores = {"neighbors": auroc, "none": 0.7, "density": 0.8, "fuzzy": 0.6}
-    noise = on_four_splits(
-        {"dataset": "ring", "noise": 0.1, "weighting": w, "auroc": a} for w, a in scores.items()
-    )
-    assert [*verdicts(claims.zhu_claims(noise)).values()] == expected
+    assert claims.more_votes(points).row()["verdict"] == verdict
 
 
 def test_only_livers_claims_carry_its_note():

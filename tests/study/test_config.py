@@ -4,7 +4,7 @@ from snakemake.cli import parse_config
 from snakemake.utils import update_config
 
 from ocgp.errors import InputError
-from ocgp.study.jobs.config import keep_meaning, settings, validate
+from ocgp.study.jobs.config import RETIRED, is_published_study, keep_meaning, settings, validate
 from ocgp.study.jobs.conversion import read_numbers
 from tests.conftest import ROOT
 
@@ -76,17 +76,19 @@ def test_a_misspelling_is_named(tmp_path, monkeypatch, entry, message):
         checked("datasets=[t]", "tables={t: {path: t.csv, label: b, target: 2}}", entry)
 
 
-@pytest.mark.parametrize("release", ["04fe56d", "44ed090"])
-def test_a_released_config_keeps_its_settings(release):
+@pytest.mark.parametrize("release", ["04fe56d", "44ed090", "54104ca"])
+def test_a_released_config_keeps_its_settings(release, caplog):
     path = ROOT / f"tests/study/configs/{release}.yaml"
     given = yaml.safe_load(path.read_text())
     config = yaml.safe_load((ROOT / "config/config.yaml").read_text())
-    config["readings"]["closest"]["duplicates"] = "band"  # a choice that neither release makes
+    config["readings"]["closest"]["count"] = "region"  # a choice that no release makes
     update_config(config, yaml.safe_load(path.read_text()))
     keep_meaning(config, given)
     validate(config, ROOT / "workflow/schemas/config.schema.yaml")
     assert given.get("readings", {}).items() <= config["readings"].items()
-    assert config["multiverse"]["seeds"] == config["seeds"] == 50
+    assert config["multiverse"]["seeds"] == given.get("multiverse", {}).get("seeds", 50)
+    unused = [f"{part}.{key}" for part, key in RETIRED if key in given.get(part, {})]
+    assert all(f"{key} is not used" in caplog.text for key in unused)
     assert given["gp"].items() <= config["gp"].items()
 
 
@@ -95,3 +97,22 @@ def test_one_seed_is_allowed():
     keep_meaning(config, {"seeds": 1})
     validate(config, ROOT / "workflow/schemas/config.schema.yaml")
     assert (config["seeds"], config["multiverse"]["seeds"]) == (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("entry", "is_published"),
+    [
+        ("seeds_per_job=5", True),
+        ("pathvars={results: other}", True),
+        ("multiverse={replicas: 12}", True),
+        ("split_seed=1", False),
+        ("reading=closest", False),
+        ("datasets=[liver]", False),
+        ("gp={max_fpr: 0.2}", False),
+        ("readings={closest: {knee: difference}}", False),
+        ("variants={box: null}", False),
+        ("noise={repeats: 3}", False),
+    ],
+)
+def test_only_the_default_study_gets_the_article(entry, is_published):
+    assert is_published_study(checked(entry), ROOT / "config/config.yaml") == is_published

@@ -3,7 +3,6 @@
 import hashlib
 import io
 import zipfile
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -19,12 +18,6 @@ from tests.conftest import ROOT, small_gp
 
 SOURCES = yaml.safe_load((ROOT / "data/sources.yaml").read_text())
 SETTINGS = {"split_seed": 0, "max_targets": None}
-
-
-@pytest.fixture
-def pauses(monkeypatch):
-    monkeypatch.setattr("ocgp.study.data.download.time.sleep", (slept := []).append)
-    return slept
 
 
 def bundled(name):
@@ -47,6 +40,25 @@ def test_splits_share_no_row_between_training_and_test_and_differ_from_each_othe
     assert sorted([*targets, *others, *test]) == list(range(100))
     assert is_target[targets].all() and not is_target[others].any()
     assert set(test) != set(split_rows(is_target, 0, 1)[2]) != set(split_rows(is_target, 1, 0)[2])
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_a_rotation_tests_each_target_once_and_every_other_row_on_each_split(name):
+    is_target = (table := bundled(name)).iloc[:, -1].to_numpy()
+    splits = [make_split(table, SETTINGS, number)[0] for number in range(8)]
+    tested = [set(split.rows[split.labels]) for split in splits]
+    for rotation in (tested[:4], tested[4:]):
+        assert len(set.union(*rotation)) == is_target.sum() // 4 * 4
+    assert tested[0] != tested[4]
+    for split in splits:
+        assert sorted(split.rows[~split.labels]) == list(np.flatnonzero(~is_target))
+        assert np.array_equal(split.held_out[:, 0], table.iloc[split.rows, 0])
+
+
+def test_a_large_table_keeps_its_cap_on_held_out_rows():
+    table = pd.DataFrame({"x": np.arange(200_000.0), "ok": np.arange(200_000) % 2 == 0})
+    split, _ = make_split(table, SETTINGS, 1)
+    assert (len(split.train), len(split.held_out)) == (MAX_TRAIN, MAX_TEST)
 
 
 def test_a_large_table_is_capped_with_its_class_shares_kept():
@@ -108,25 +120,11 @@ def test_if_both_addresses_fail_both_causes_are_named(server, reply, cause):
     ("reply", "cause"),
     [((502, b"", 0), "502"), ((200, b"<html>", 6), "SHA256"), ((200, b"1,2", 6), "IncompleteRead")],
 )
-def test_a_failed_download_names_file_and_cause_and_keeps_nothing(
-    server, tmp_path, pauses, reply, cause
-):
+def test_a_failed_download_names_file_and_cause_and_keeps_nothing(server, tmp_path, reply, cause):
     server.reply = reply
     with pytest.raises(InputError, match=f"bupa.data.*{cause}"):
         download(f"{server.url}/bupa.data", hashlib.sha256(b"1,2,3\n").hexdigest(), tmp_path)
     assert not list(tmp_path.iterdir())
-
-
-def test_a_busy_server_is_asked_again_after_a_pause_but_a_missing_file_is_not(
-    server, tmp_path, pauses
-):
-    server.first, server.reply = [(503, b"", 0), (200, b"1", 3), (404, b"", 0)], (200, b"1,2", 3)
-    fetch_it = partial(download, f"{server.url}/a", hashlib.sha256(b"1,2").hexdigest(), tmp_path)
-    with pytest.raises(InputError, match="404"):
-        fetch_it()
-    assert pauses == [1, 4]
-    server.first = [(503, b"", 0)]
-    assert fetch_it().read_bytes() == b"1,2"
 
 
 @pytest.mark.parametrize("name", SOURCES)
@@ -136,5 +134,5 @@ def test_the_fence_stops_no_test_row_of_the_papers_experiment(name):
         model = small_gp(n_blocks=1, max_fpr=1).fit(split.train)
         model.programs_ = []  # Only the fence is left to object.
         far = split.train[:1] + 11 * np.ptp(split.train, axis=0).max()
-        stopped = model.explain(np.vstack([far, split.test]), top=1)
+        stopped = model.explain(np.vstack([far, split.held_out]), top=1)
         assert stopped["row"].tolist() == [0]

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
+from ocgp.study.evidence.detector import fit_and_explain
 
 from ocgp.errors import InputError
 from ocgp.study.data import labelled as reader
 from ocgp.study.data.labelled import count_targets, read_table
 from ocgp.study.data.splits import make_split, split_rows
 from ocgp.study.encoding import UNSEEN, Encoding
-from ocgp.study.evidence.detector import fit_and_explain
 
 TABLE = pd.DataFrame(
     {

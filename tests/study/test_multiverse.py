@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from multiverse.closest import COMPOSITE, candidates, shortlist
+from multiverse.design import LEVELS, crossed, design
+from multiverse.distance import QUARTILES, SVM_FIGURES, distance, medians_distance
+from multiverse.effects import effects
+from multiverse.robustness import robustness
 from ocgp.study.jobs.tables import published
 from ocgp.study.judging.cases import Number, Statement, exceeds
-from ocgp.study.multiverse.closest import COMPOSITE, candidates, shortlist
-from ocgp.study.multiverse.design import LEVELS, crossed, design
-from ocgp.study.multiverse.distance import QUARTILES, SVM_FIGURES, distance, medians_distance
-from ocgp.study.multiverse.effects import effects
-from ocgp.study.multiverse.robustness import robustness
 from ocgp.study.names import THRESHOLDS
 from ocgp.study.replication.readings import CHOICES, REFUTED_FOR_SVMS
 from tests.conftest import ROOT
@@ -65,12 +65,8 @@ def test_shares_percentiles_and_deciding_choices(readings):
     def claims(figure):
         about = {"text": "", "paper": ""}
         return [
-            Number(
-                family="near", ours={"": figure}, published=0.75, step=0.01, tolerance=0.03, **about
-            ),
-            Number(
-                family="far", ours={"": figure}, published=0.87, step=0.01, tolerance=0.03, **about
-            ),
+            Number(family="near", ours=figure, published=0.75, step=0.01, tolerance=0.03, **about),
+            Number(family="far", ours=figure, published=0.87, step=0.01, tolerance=0.03, **about),
             Statement(family="beats", cases={"": exceeds(0.7 + 0 * figure, figure)}, **about),
         ]
 

@@ -1,82 +1,103 @@
-"""An edit reaches every result that it can change, however the code is imported or nested."""
+"""What tells a run that its results are out of date, or that a folder is not its own."""
 
-from pathlib import Path
+import shutil
+import subprocess
 
 import pytest
 
-from ocgp.compiling.jit import digest
-from ocgp.study.jobs.provenance import PACKAGE, imported_files, made_with, own_modules
+from ocgp.compiling import jit
+from ocgp.errors import InputError
+from ocgp.study.jobs.provenance import commit, digest, module_state
+from ocgp.study.jobs.stamp import check_ours, mark_run, stamp
 from tests.conftest import ROOT
 
-FILES = {
-    "__init__.py": "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import ocgp.unused",
-    "unused.py": "",
-    "gp/__init__.py": "from .estimator import OneClassGP",
-    "gp/estimator.py": "def fit():\n    from ..engine.deep import kernel",
-    "engine/__init__.py": "",
-    "engine/deep/__init__.py": "",
-    "engine/deep/kernel.py": "",
-}
+
+@pytest.fixture(autouse=True)
+def uncached(monkeypatch):
+    monkeypatch.setattr("ocgp.study.jobs.provenance.digest", digest.__wrapped__)
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "from ocgp import OneClassGP",
-        "import ocgp.gp",
-        "import ocgp; ocgp.OneClassGP().fit",
-        "from ocgp import gp",
-        "from ocgp.gp import OneClassGP",
-    ],
-)
-def test_every_form_of_import_is_followed(tmp_path, line):
-    root = tmp_path / "ocgp"
-    for name, text in FILES.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_text(text)
-    (tmp_path / "script.py").write_text(line)
-    found = imported_files(tmp_path / "script.py", root)
-    assert {Path(path).relative_to(root).as_posix() for path in found} == set(FILES) - {"unused.py"}
-
-
-def test_the_compile_cache_sees_subfolders(tmp_path):
+@pytest.mark.parametrize("of", [digest.__wrapped__, jit.digest.__wrapped__])
+def test_a_digest_sees_into_subfolders(tmp_path, of):
     (tmp_path / "deep").mkdir()
     digests = set()
     for text in ("a = 1", "a = 2"):
         (tmp_path / "deep/kernel.py").write_text(text)
-        digests.add(digest.__wrapped__(tmp_path))
+        digests.add(of(tmp_path))
     assert len(digests) == 2
 
 
-def test_no_job_exports_a_model():
-    """So the export's templates are rightly in no rule's digest."""
-    sources = [*(PACKAGE / "study").rglob("*.py"), *(ROOT / "workflow").rglob("*.py")]
-    assert sources and [path for path in sources if ".to_python(" in path.read_text()] == []
+def test_a_digest_sees_a_renamed_part_but_no_cache(tmp_path):
+    for name in ("site=west/part.parquet", "__pycache__/a.pyc"):
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text("rows")
+    before = digest.__wrapped__(tmp_path)
+    shutil.rmtree(tmp_path / "__pycache__")
+    assert digest.__wrapped__(tmp_path) == before
+    (tmp_path / "site=west").rename(tmp_path / "site=north")
+    assert digest.__wrapped__(tmp_path) != before
 
 
-def test_no_job_that_fits_a_gp_depends_on_the_reader():
-    harmless = {"__init__", "cells", "dates", "encoding", "kinds", "numbers", "options", "schema"}
-    harmless |= {"spelling", "text"}
-    reader = {str(path) for path in (PACKAGE / "tables").glob("*.py") if path.stem not in harmless}
-    for name in ("train_gp", "run_replica"):
-        files = imported_files(ROOT / f"workflow/scripts/{name}.py")
-        assert str(PACKAGE / "gp/estimator.py") in files and not reader & set(files), name
+def test_a_users_module_goes_by_its_folder_and_an_installed_one_by_its_version(
+    tmp_path, monkeypatch
+):
+    (tmp_path / "my_detector.py").write_text("from my_scores import a")
+    (tmp_path / "my_scores.py").write_text("a = 1")
+    monkeypatch.syspath_prepend(tmp_path)
+    names = ["my_detector.Mine", "sklearn.svm.OneClassSVM", "absent.Thing"]
+    own, installed = module_state(names)
+    (tmp_path / "my_scores.py").write_text("a = 2")
+    assert module_state(names)[0] != own and installed.startswith("scikit-learn==")
 
 
 def test_a_script_takes_its_settings_from_params():
     """Snakemake does not see what a script reads from the whole config."""
-    scripts = list((ROOT / "workflow/scripts").glob("*.py"))
+    scripts = list((ROOT / "workflow/scripts").rglob("*.py"))
     assert scripts and [path for path in scripts if "snakemake.config" in path.read_text()] == []
 
 
-def test_a_users_module_is_followed_to_its_own_imports_but_not_into_installed_ones(
-    tmp_path, monkeypatch
-):
-    (tmp_path / "my_detector.py").write_text("import os, sklearn.svm\nfrom my_scores import a")
-    (tmp_path / "my_scores.py").write_text("a = 1")
-    monkeypatch.syspath_prepend(tmp_path)
-    files = own_modules(["my_detector.Mine", "sklearn.svm.OneClassSVM", "absent.Thing"])
-    assert files == [tmp_path / "my_detector.py", tmp_path / "my_scores.py"]
-    before = made_with.__wrapped__(*files)
-    (tmp_path / "my_scores.py").write_text("a = 2")
-    assert made_with.__wrapped__(*files) != before
+def test_the_commit_is_that_of_the_clone_itself_and_says_if_it_was_edited(tmp_path):
+    def git(*args):
+        command = ["git", "-c", "user.name=a", "-c", "user.email=a@example.org", *args]
+        return subprocess.check_output(command, cwd=tmp_path, text=True)
+
+    (tmp_path / "docs").mkdir()
+    for name in ("code.py", "docs/page.md"):
+        (tmp_path / name).write_text("a")
+    git("init"), git("add", "."), git("commit", "--no-gpg-sign", "-m", "first")
+    (tmp_path / "docs/page.md").write_text("b")
+    assert commit(tmp_path) == git("rev-parse", "HEAD")[:12]
+    assert commit(tmp_path / "docs").startswith("ocgp ")
+    (tmp_path / "code.py").write_text("b")
+    assert commit(tmp_path).endswith(" with uncommitted changes")
+
+
+def run(results, notes):
+    found = stamp(results, notes).read_text()
+    mark_run(results, notes)
+    return found
+
+
+def test_the_stamp_lasts_from_run_to_run_but_not_without_its_notes(tmp_path):
+    first, second, third = (run(tmp_path / "results", tmp_path / n) for n in ("a", "a", "b"))
+    assert first == second != third
+
+
+def test_a_copy_that_is_put_back_over_a_later_run_is_not_trusted(tmp_path):
+    results, notes = tmp_path / "results", tmp_path / "notes"
+    first = run(results, notes)
+    shutil.copytree(results, tmp_path / "kept")
+    run(results, notes)
+    shutil.copytree(tmp_path / "kept", results, dirs_exist_ok=True)
+    assert run(results, notes) != first
+
+
+@pytest.mark.parametrize("name", ["config.yaml", "report.html", "tables", "pump"])
+def test_a_users_own_results_are_not_written_over(tmp_path, name):
+    (tmp_path / "notes.txt").touch()
+    check_ours(tmp_path, ["pump"])
+    (tmp_path / name).touch()
+    with pytest.raises(InputError, match=f"write over .*{name}"):
+        check_ours(tmp_path, ["pump"])
+    stamp(tmp_path, tmp_path / ".notes")
+    check_ours(tmp_path, ["pump"])

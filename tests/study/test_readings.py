@@ -8,6 +8,7 @@ from sklearn.neighbors import LocalOutlierFactor
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import NuSVC
 
+from compare_fairly import compare
 from ocgp import OneClassGP
 from ocgp.engine import settings as engine
 from ocgp.engine.program import ADD, encode
@@ -17,17 +18,17 @@ from ocgp.gp.post_processing import Ensemble, participants
 from ocgp.gp.printing import Program
 from ocgp.outliers import enclosing_ball
 from ocgp.study.data.uci import fetch
-from ocgp.study.evidence.fair import Comparison
 from ocgp.study.jobs.config import check_readings
 from ocgp.study.metrics import auroc
 from ocgp.study.replication import working_set
-from ocgp.study.replication.archives import Runs
 from ocgp.study.replication.baselines import SVMs, on_grid
+from ocgp.study.replication.decomposition import decomposition
 from ocgp.study.replication.problem import Problem, split_under
-from ocgp.study.replication.readings import CHOICES, DEFAULT, EVOLUTION, Reading, RunName
-from ocgp.study.replication.runs import Experiment, graded
+from ocgp.study.replication.readings import CHOICES, DEFAULT, EVOLUTION, Reading
+from ocgp.study.replication.runs import Experiment
 from ocgp.study.rivals import baseline
 from tests.conftest import ROOT
+from try_changes import graded
 
 CONFIG = yaml.safe_load((ROOT / "config/config.yaml").read_text())
 SOURCE = yaml.safe_load((ROOT / "data/sources.yaml").read_text())["breast"]
@@ -53,6 +54,9 @@ SWITCHES = {
     "ties": {"kept": "keep_tied_targets"},
     "size": {"effective": "effective_size"},
     "overlap": {"share": "overlap_as_share", "peers": "overlap_with_peers"},
+    "overlap_with": {"all": "overlap_across_archives"},
+    "count": {"region": "region_count"},
+    "gaussian": {"refitted": "refit_gaussian"},
     "cutoffs": {"narrow": "narrow_cutoffs", "even": "even_cutoffs"},
     "knee": {"corner": "corner_knee"},
     "flat": {"nothing": "flat_accepts_nothing", "dropped": "flat_is_dropped"},
@@ -72,7 +76,8 @@ def run(reading, seed):
 
 def test_ordered_partitions_get_the_targets_as_the_file_has_them(monkeypatch):
     given, experiment = [], posed(Reading({"partitions": "ordered"}))
-    monkeypatch.setattr("ocgp.gp.OneClassGP.fit", lambda _, X, outliers: given.append(X))
+    course = pd.DataFrame({"block": [1]})
+    monkeypatch.setattr(OneClassGP, "fit_course", lambda _, X, outliers: given.append(X) or course)
     experiment.train(0)
     file = pd.read_csv(ROOT / "data/breast.csv").drop(columns="class")
     lines = sorted(experiment.problem.split.file_order)
@@ -165,6 +170,7 @@ def test_graded_scores_on_a_worked_example():
 def test_every_switch_of_the_engine_is_a_choice_or_an_ablation():
     chosen = {switch for choice in CHOICES.values() for switch in choice.switches}
     ablations = {"global_threshold", "single_objective", "uniform_sampling"}
+    ablations |= {"no_overlap", "lower_cap", "higher_cap"}
     assert set(engine.Reading._fields) == chosen | ablations
     assert Reading(DEFAULT).parameters(GP) == GP | {"reading": []}
 
@@ -189,7 +195,7 @@ def test_a_run_is_what_the_estimator_gives():
     model = OneClassGP(**GP | {"max_fpr": 0.3}, reading=["unit_quotient"], random_state=5)
     model.fit(scale(problem.split.train), outliers=scale(problem.outliers))
     found = run(reading, 5)
-    np.testing.assert_array_equal(found.votes, model.votes(scale(problem.split.test)))
+    np.testing.assert_array_equal(found.votes, model.votes(scale(problem.split.held_out)))
     assert (found.summary["min_votes"], found.summary["participants"]) == (
         model.min_votes_,
         len(model.programs_),
@@ -262,24 +268,28 @@ def test_the_working_set_gives_libsvms_solution(monkeypatch):
     )
 
 
-def test_local_outlier_factor_joins_the_fair_comparison(tmp_path):
+def test_local_outlier_factor_joins_the_fair_comparison():
     added = {
         "lof": {"estimator": "sklearn.neighbors.LocalOutlierFactor", "params": {"n_neighbors": 9}}
     }
-    readings = {"a": Reading(), "b": Reading({"scaling": "unit"})}
-    names = [RunName("breast", 2, reading, 2) for reading in readings]
-    runs = Runs(names, readings, {"breast": SETTINGS}, {"breast": BREAST})
-    runs.train(tmp_path / "archives")
-    found = Comparison(runs, 0.25, 5, added).compare().set_index("method")["auroc"]
-    split = Problem.pose(Reading(), BREAST, SETTINGS, 2).split
-    scale = StandardScaler().fit(split.train).transform
-    scores = (
-        LocalOutlierFactor(9, novelty=True).fit(scale(split.train)).score_samples(scale(split.test))
-    )
-    assert found["lof"] == pytest.approx(auroc(scores, split.is_target))
-    plain = -np.linalg.norm(scale(split.test), axis=1)
-    assert found["no_programs"] == pytest.approx(auroc(plain, split.is_target))
+    readings = {"gp": {}, "gp_companion": {"scaling": "unit"}}
+    settings = SETTINGS | {
+        "readings": readings,
+        "splits": 1,
+        "seeds": 1,
+        "k": 5,
+        "baselines": added,
+    }
+    tables = compare(BREAST, settings, dict.fromkeys(readings, ()))
+    found = tables["fair"].set_index("method")["auroc"]
+    split = Problem.pose(Reading(), BREAST, SETTINGS, 0).split
+    train, rows = map(StandardScaler().fit(split.train).transform, (split.train, split.held_out))
+    scores = LocalOutlierFactor(9, novelty=True).fit(train).score_samples(rows)
+    assert found["lof"] == pytest.approx(auroc(scores, split.labels))
+    assert found["no_programs"] == pytest.approx(auroc(-np.linalg.norm(rows, axis=1), split.labels))
     assert found["gp"] != found["gp_companion"]
+    gaps = tables["fair_intervals"].set_index(["method", "against", "measure"])["mean"]
+    assert gaps["gp", "lof", "auroc"] == pytest.approx(found["gp"] - found["lof"], abs=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -296,7 +306,19 @@ def test_an_unfit_baseline_is_named(spec, message):
 
 
 def test_the_manual_lists_every_choice_with_its_levels_and_switches():
-    manual = (ROOT / "docs/readings.md").read_text()
+    manual = (ROOT / "docs/method.md").read_text()
     for name, choice in CHOICES.items():
         [row] = [line for line in manual.splitlines() if line.startswith(f"| `{name}` |")]
         assert all(f"`{word}`" in row for word in (*choice.levels, *choice.switches)), name
+
+
+def test_decomposition_on_a_worked_example():
+    first_feature = (encode(ADD, 0, 8),)
+    bands = [(0.0, 2.0), (1.5, 3.5), (1.0, 1.0)]
+    ensemble = Ensemble([program(first_feature, *band) for band in bands], 8, switches([]))
+    course = pd.DataFrame({"block": [1, 8], "front": [9, 2], "entrants": 10})
+    found = decomposition(
+        ensemble, np.arange(1.0, 5)[:, None], course.assign(overlap_equals_count=1)
+    )
+    assert (found["coverage"], found["widest_dr"], found["front_share"]) == (0.75, 0.5, 0.2)
+    assert (found["participant_dr"], found["needed_share"]) == pytest.approx((5 / 12, 1 / 3))

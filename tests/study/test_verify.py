@@ -1,9 +1,12 @@
 """Comparing tables with published ones. tests/workflow/ runs the target itself."""
 
+import io
+
+import pandas as pd
 import pytest
 
-from ocgp.study.jobs.publishing import publish_tables
-from ocgp.study.jobs.verify import compare_page, conclude, passed, verify
+from ocgp.study.jobs.tables import published_name
+from verify import compare_page, conclude, verify
 
 TABLE = "dataset,seed,auroc,seconds\nliver,0,0.5,1.2\nNA,1,,3.4\n"
 
@@ -11,8 +14,9 @@ TABLE = "dataset,seed,auroc,seconds\nliver,0,0.5,1.2\nNA,1,,3.4\n"
 def compared(folder, ours, name="closest/runs"):
     path = folder / ("readings/closest/tables/runs.csv" if "/" in name else f"tables/{name}.csv")
     path.parent.mkdir(parents=True)
-    path.write_text(TABLE)
-    publish_tables([path], folder / "published")
+    packed = ".gz" * (name == "program_axis")
+    (copy := folder / f"published/{published_name(path)}.csv{packed}").parent.mkdir(parents=True)
+    pd.read_csv(io.StringIO(TABLE), dtype=str, keep_default_na=False).to_csv(copy, index=False)
     path.write_text(ours)
     return verify([path], folder / "published")[name]
 
@@ -70,4 +74,4 @@ def test_the_conclusion_says_what_stands(
     table = compared(tmp_path, TABLE.replace("0.5", auroc))
     page = PAGE.replace("67%", printed).replace("3 s", "9 s").replace("a.png", "figures/a.png")
     text = conclude({"runs": table}, compare_page(page, PAGE), [])
-    assert says in text and passed(text) == passes
+    assert says in text and text.splitlines()[-1].startswith("VERIFIED") == passes

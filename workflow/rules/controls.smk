@@ -12,7 +12,10 @@ BREAST = {
 # Each experiment has its conditions, which change the reading, and its seeds on each split.
 EXPERIMENTS = {
     "unevolved": ({"default, unevolved": UNEVOLVED}, config["seeds"]),
-    "few_outliers": ({"few": {"few_outliers": True}}, -(-CONTROLS["degenerate_seeds"] // len(SPLITS))),
+    "few_outliers": (
+        {"few": {"few_outliers": True}},
+        -(-CONTROLS["degenerate_seeds"] // len(SPLITS)),
+    ),
     "learning": ({f"{n} blocks": {"gp": {"n_blocks": n}} for n in BLOCKS}, CONTROLS["curve_seeds"]),
     "breast": (BREAST, CONTROLS["breast_seeds"]),
     "default": ({"default": {}, "default, unevolved": UNEVOLVED}, 1),  # for planted problems
@@ -62,7 +65,9 @@ rule collect_experiments:
         experiments=[
             *expand(EXPERIMENT, under=["", SECOND], problem=PAPER, experiment="unevolved"),
             *expand(EXPERIMENT, under=["", SECOND], problem="planted", experiment="default"),
-            *expand(EXPERIMENT, under=["", SECOND], problem=[*PAPER, "planted"], experiment="learning"),
+            *expand(
+                EXPERIMENT, under=["", SECOND], problem=[*PAPER, "planted"], experiment="learning"
+            ),
             *expand(EXPERIMENT, under="", problem={"breast"} & {*PAPER}, experiment="breast"),
             *expand(
                 EXPERIMENT,

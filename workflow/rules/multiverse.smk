@@ -10,7 +10,8 @@ UNDER_DEFAULT = "" if config["reading"] == "default" else "readings/default/"
 PAPERS_FIGURES = digest(ROOT / "data/paper.csv")
 # The paper's settings alone: a replica's own reading says the rest.
 TABLE_2 = {
-    name: without(SETTINGS[name], "splits", "seeds") | {"gp": without(SETTINGS[name]["gp"], "max_fpr")}
+    name: without(SETTINGS[name], "splits", "seeds")
+    | {"gp": without(SETTINGS[name]["gp"], "max_fpr")}
     for name in PROBLEMS
     if name not in OWN
 }

@@ -121,7 +121,9 @@ rule render:
 rule publish:
     """Copy a page to docs/, with its figures and tables."""
     input:
-        markdown=lambda w: f"<results>/{w.name}/report.md" if w.name in PAGES else f"<results>/{w.name}.md",
+        markdown=lambda w: (
+            f"<results>/{w.name}/report.md" if w.name in PAGES else f"<results>/{w.name}.md"
+        ),
         tables=lambda w: PUBLISHED[w.name],
     output:
         directory("docs/{name}"),

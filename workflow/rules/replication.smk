@@ -145,7 +145,8 @@ rule judge_claims:
         stored(PAPER),
         votes=on_splits("votes.npz", PAPER),
         counts=on_splits("counts.csv", PAPER),
-        few_outliers=["<results>/{under}heart/experiments/few_outliers.parquet"] * ("heart" in PAPER),
+        few_outliers=["<results>/{under}heart/experiments/few_outliers.parquet"]
+        * ("heart" in PAPER),
         paper=ROOT / "data/paper.csv",
     output:
         **reported("claims", "test_sets", "few_outliers", under="{under}"),

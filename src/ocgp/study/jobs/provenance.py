@@ -36,8 +36,9 @@ def module_state(names: Iterable[str]) -> list[str]:
     for top in sorted({name.partition(".")[0] for name in names}):
         if (spec := find_spec(top)) and "site-packages" in (spec.origin or ""):
             found += map(version_of, packages_distributions().get(top, []))
-        elif spec:
-            found.append(digest(*spec.submodule_search_locations or [str(spec.origin)]))
+        elif spec:  # A single file may import those beside it.
+            beside = sorted(Path(spec.origin or "").parent.glob("*.py"))
+            found.append(digest(*spec.submodule_search_locations or beside))
     return found
 
 
