@@ -161,10 +161,12 @@ variants:
     label: Overlap with tournament peers
     group: reading
     choices: {overlap: peers}
+    seeds: 12 # These two looked best in a trial, on other splits.
   overlap_all:
     label: Overlap with all archives
     group: reading
     choices: {overlap_with: all}
+    seeds: 12
   region_count:
     label: A block counts the region
     group: reading

@@ -21,9 +21,9 @@ EXPERIMENTS = {
     "default": ({"default": {}, "default, unevolved": UNEVOLVED}, 1),  # for planted problems
 }
 for name, variant in variants(config).items():
-    change = without(variant, "label", "group")
+    change = without(variant, "label", "group", "seeds")
     conditions = {name: change, f"{name}, unevolved": change | UNEVOLVED}
-    EXPERIMENTS[f"variant-{name}"] = conditions, ABLATIONS["seeds"]
+    EXPERIMENTS[f"variant-{name}"] = conditions, variant.get("seeds", ABLATIONS["seeds"])
 PLANTED = dict.fromkeys(EXPERIMENTS, ABLATIONS["planted_problems"])
 PLANTED["learning"] = CONTROLS["planted_problems"]
 PLANTED["default"] = max(PLANTED.values())

@@ -122,6 +122,7 @@ properties:
       properties:
         label: {type: string}
         group: {enum: [ablation, reading]}
+        seeds: {$ref: "#/$defs/count"}
         gp: {$ref: "#/$defs/gp"}
         choices: {$ref: "#/$defs/choices"}
         scale: {type: boolean}
