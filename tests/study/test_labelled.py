@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from ocgp.study.evidence.detector import fit_and_explain
+
+from fit_detector import fit_and_explain
 
 from ocgp.errors import InputError
 from ocgp.study.data import labelled as reader

@@ -34,6 +34,11 @@ def snakemake(folder, *args, root=ROOT, python=sys.executable, fails=False, **en
     return done.stdout
 
 
+def ran(printed):
+    """The rules that had a job."""
+    return set(re.findall(r"^(?:local)?rule (\w+):", printed, re.MULTILINE))
+
+
 def contents(folder):
     """The bytes of every result, timings and logs aside."""
     found = {}

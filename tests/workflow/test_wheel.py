@@ -81,6 +81,8 @@ def test_the_four_commands_need_no_study(ocgp, tmp_path, X):
 
 
 def test_the_papers_study_is_in_the_wheel(ocgp, tmp_path):
+    for name in ("default", "slurm"):  # Snakemake would take these for its profiles.
+        (tmp_path / name).mkdir()
     plan = ocgp("study", "--dry-run", cwd=tmp_path)
     assert "_workflow/data/heart.csv" in plan and str(ROOT / "src") not in plan
 
@@ -106,8 +108,9 @@ def test_an_own_table_runs_to_a_report_and_a_model(ocgp, tmp_path):
     assert "'<i>row</i>' looks like an id" in html.unescape(page)
     formula = pd.read_csv(results / "tables/program_axis.csv")["formula"][0].strip()
     assert formula in html.unescape(page)
-    assert "accepting every row gives 75.0%" in page
-    assert not any(word in page for word in ("Liver", "Breast", "square brackets", "verdict"))
+    assert re.search(r"Accepting every row</strong></td>(?s:.{1,99})<td>75.0<", page)
+    prose = (results / "report.md").read_text()
+    assert not any(word in prose for word in ("Liver", "Breast", "square brackets", "verdict"))
     assert set(pd.read_csv(results / "tables/fair.csv")["dataset"]) == {"pump"}
 
     explained = pd.read_csv(results / "pump/explained.csv")
@@ -124,5 +127,5 @@ def test_an_own_table_runs_to_a_report_and_a_model(ocgp, tmp_path):
     assert not model.votes(encode(table.assign(valve="stuck"))).any()
 
     table.assign(valve="stuck").to_csv(tmp_path / "new.csv")
-    [example] = examples("docs/own-data.md")
+    [example] = (code for code in examples("docs/extending.md") if "Encoding" in code)
     assert "valve=" in python(example.replace("results/", "results/quick/"), cwd=tmp_path)

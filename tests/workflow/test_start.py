@@ -1,0 +1,68 @@
+"""What the workflow settles before its first fit: the config, the data and the job graph."""
+
+import os
+import re
+
+import pytest
+import yaml
+
+from ocgp import OneClassGP
+from ocgp.engine.settings import Reading
+from tests.conftest import ROOT
+from tests.workflow.running import ran, snakemake
+
+
+def test_a_misspelling_is_named_before_any_work(tmp_path):
+    printed = snakemake(tmp_path, "--cores", "1", "--config", "seedz=3", fails=True)
+    assert re.search("'seedz'.*Valid keys: .*seeds,", printed) and "Traceback" not in printed
+    assert not (tmp_path / "results").exists()
+
+
+def test_a_failed_download_is_tried_again_and_keeps_nothing(tmp_path, server):
+    server.reply = 404, b"", 0
+    args = ["results/liver/table.parquet", "--config", "source=uci", f"uci_url={server.url}"]
+    printed = snakemake(tmp_path, "--cores", "1", *args, fails=True)
+    assert re.search("bupa.data.*404", printed) and not (tmp_path / args[0]).exists()
+    assert sum(path.endswith("bupa.data") for path in server.asked) == 3
+
+
+def test_on_a_users_table_new_rows_are_read_under_an_old_date(tmp_path):
+    file = tmp_path / "run{1}.csv"
+    rows = "".join(f"{i % 7},{i % 11},{i % 4 > 0}\n" for i in range(60))
+    file.write_text(f"a,b,ok\n{rows}?,?,\n")
+    table = "{path: 'run{1}.csv', label: ok, target: true, n_outliers: 1e2}"
+    args = ["results/pump/table.parquet", "--config", f"tables={{pump: {table}}}"]
+    args += ["datasets=[pump]", "--cores", "1"]
+    assert "nothing but gaps" in snakemake(tmp_path, *args)
+    assert not ran(snakemake(tmp_path, *args, "--dry-run"))
+    file.write_text(file.read_text().replace("6,", "5,"))
+    os.utime(file, (0, 0))
+    assert ran(snakemake(tmp_path, *args, "--dry-run")) == {"read_table"}
+
+
+@pytest.mark.parametrize(
+    ("args", "notebooks"),
+    [
+        (["all", "replication"], {"report", "supplement", "results"}),
+        (["--config", "reading=closest", "splits=1"], {"results"}),
+    ],
+)
+def test_only_the_default_study_gets_the_article(tmp_path, args, notebooks):
+    printed = snakemake(tmp_path, "--dry-run", *args)
+    assert set(re.findall(r"notebooks/(\w+)\.ipynb", printed)) == notebooks
+
+
+def test_every_rule_says_what_it_does(tmp_path):
+    lines = snakemake(tmp_path, "--list-rules").splitlines()
+    rules = [line for line in lines if re.match(r"[a-z_]+\b", line) and "profile" not in line]
+    assert len(rules) > 30 and [line for line in rules if not re.search(r" \(\w.*\.\)", line)] == []
+
+
+def test_config_schema_and_estimator_agree():
+    config = yaml.safe_load((ROOT / "config/config.yaml").read_text())
+    schema = yaml.safe_load((ROOT / "workflow/schemas/config.schema.yaml").read_text())
+    assert config["gp"].items() <= OneClassGP().get_params().items()
+    assert schema["$defs"]["gp"]["properties"]["reading"]["items"]["enum"] == list(Reading._fields)
+    manual = (ROOT / "config/README.md").read_text()
+    keys = [*schema["properties"], *schema["$defs"]["table"]["properties"]]
+    assert [key for key in keys if f"`{key}" not in manual] == []
