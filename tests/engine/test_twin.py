@@ -14,7 +14,7 @@ from ocgp.engine.course import COURSE
 from ocgp.engine.evolve import evolve
 from ocgp.engine.program import decode
 from ocgp.engine.settings import RIVAL_SWITCHES, Reading, Settings
-from ocgp.engine.sorting import MAX_COUNTED
+from ocgp.engine.vectors import RUN
 from tests.engine import twin
 
 ROOT = Path(__file__).parents[2]
@@ -86,8 +86,8 @@ def test_with_ties_zeros_and_overflow():
     assert_same_archive(X, Settings(**SMALL, n_registers=3), n_blocks=60, outliers=outliers)
 
 
-def test_with_more_targets_than_are_counted():
-    X = np.random.default_rng(0).normal(size=(MAX_COUNTED + 50, 3)).round(2)
+def test_with_more_targets_than_are_sorted_at_once():
+    X = np.random.default_rng(0).normal(size=(5 * RUN + 9, 3)).round(2)
     assert_same_archive(X, Settings(**SMALL, n_archives=1), n_blocks=5)
 
 

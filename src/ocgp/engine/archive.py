@@ -4,14 +4,15 @@ import numpy as np
 
 from ocgp.compiling.jit import inlined, kernel
 from ocgp.engine.interpreter import run
-from ocgp.engine.membership import NOTHING, above_zero, knee, tally
-from ocgp.engine.memo import recall, remember
-from ocgp.engine.objectives import COUNT, OVERLAP, QUALITY, SIZE, overlap, size
-from ocgp.engine.pareto import crowding, take_lowest
+from ocgp.engine.membership import NOTHING, above_zero, band_ends, knee, mark, tally
+from ocgp.engine.memo import recall, remember, slot
+from ocgp.engine.objectives import COUNT, OVERLAP, QUALITY, SIZE, count_claims, overlap, size
+from ocgp.engine.pareto import crowding, find_alike, pareto_rank, take_lowest
 from ocgp.engine.program import copy_program, same_effective
 from ocgp.engine.regions import best_region
 from ocgp.engine.settings import Reading, Settings
-from ocgp.engine.state import State
+from ocgp.engine.state import Contest, State
+from ocgp.engine.vectors import gather
 
 
 @kernel
@@ -25,19 +26,23 @@ def enter_distinct(state: State, settings: Settings, archive: int) -> int:
 
     Clones would be each other's nearest neighbours, and so both be trimmed from the front.
     """
-    programs, entrants, keys = state.programs, state.contest.entrants, state.contest.keys
+    programs, contest = state.programs, state.contest
+    entrants, by_key = contest.entrants, contest.by_key
     n, n_archived = 0, state.archives.size[archive]
+    by_key[:] = -1
     for k in range(n_archived + settings.population_size):
         p = first_slot(settings, archive) + k if k < n_archived else k - n_archived
-        key = programs.key[p]
-        for j in range(0 if settings.reading.clones_compete else n):
-            if keys[j] == key and same_effective(programs, p, entrants[j]):
-                if programs.length[p] < programs.length[entrants[j]]:
-                    entrants[j] = p
-                break
-        else:
-            entrants[n], keys[n] = p, key
+        place = slot(programs.key[p], len(by_key))
+        while by_key[place] >= 0 and not same_effective(programs, p, entrants[by_key[place]]):
+            place = (place + 1) % len(by_key)
+        if by_key[place] < 0:
+            by_key[place] = n
+        original = by_key[place]
+        if original == n or settings.reading.clones_compete:
+            entrants[n], contest.original[n] = p, original
             n += 1
+        elif programs.length[p] < programs.length[entrants[original]]:
+            entrants[original] = p
     return n
 
 
@@ -52,64 +57,63 @@ def fit_membership(
         fit["region_low"], fit["region_high"] = band.low, band.high
     else:
         region, _ = best_region(state.axis, targets, outliers, reading.keep_tied_targets)
-        fit["mean"], fit["deviation"] = region.mean, np.sqrt(region.variance)
-        fit["competes"] = region.stop > 0 and (region.variance > 0 or not reading.flat_is_dropped)
-        band = NOTHING
+        values, band = state.axis.targets[region.start : region.stop], NOTHING
+        fit["competes"] = len(values) > 0
         if fit["competes"]:
-            fit["region_low"] = state.axis.targets[region.start]
-            fit["region_high"] = state.axis.targets[region.stop - 1]
-            band = knee(targets, outliers, fit["mean"], fit["deviation"], state.widths, reading)
+            mean, variance = region.mean, region.variance
+            fit["mean"], fit["deviation"] = mean, np.sqrt(variance)
+            fit["region_low"], fit["region_high"] = values[0], values[-1]
+            fit["competes"] = variance > 0 or not reading.flat_is_dropped
+            deviation, near = fit["deviation"], state.axis.gathered
+            low, high = band_ends(mean, state.widths[-1] * deviation)
+            near = near[: gather(outliers, low, high, near)]
+            band = knee(targets, near, len(outliers), mean, deviation, state.widths, reading)
     fit["low"], fit["high"], fit["false_positives"] = band.low, band.high, band.false_positives
 
 
-@kernel
+@inlined
 def fit_entrants(
     state: State, n: int, block: int, n_targets: int, n_rows: int, reading: Reading
 ) -> None:
     """Steps 4(c)i to iii: each entrant's band, and the targets that it accepts."""
-    contest, programs = state.contest, state.programs
+    contest, programs, memo = state.contest, state.programs, state.block_memo
     for k in range(n):  # All at once, so that the waits for memory overlap.
-        contest.known[k] = recall(
-            state.memo, programs, contest.entrants[k], block, contest.fits[k:]
-        )
+        if contest.original[k] == k:
+            contest.known[k] = recall(memo, programs, contest.entrants[k], block, contest.fits[k:])
     for k in range(n):
+        if contest.original[k] < k:
+            contest.fits[k] = contest.fits[contest.original[k]]
+            continue
         p, fit, known = contest.entrants[k], contest.fits[k], contest.known[k]
         out = state.block.memory[run(state.block, programs, p, n_targets if known else n_rows)]
         if not known:
             fit_membership(state, out[:n_targets], out[n_targets:n_rows], reading, fit)
-            remember(state.memo, programs, p, block, fit)
-        contest.accepts[k][:n_targets] = 0
-        tally(out[:n_targets], fit["low"], fit["high"], contest.accepts[k])
+            remember(memo, programs, p, block, fit)
+        mark(out, n_targets, fit["low"], fit["high"], contest.accepts[k])
         if reading.region_count:
-            contest.claims[k][:n_targets] = 0
-            tally(out[:n_targets], fit["region_low"], fit["region_high"], contest.claims[k])
+            mark(out, n_targets, fit["region_low"], fit["region_high"], contest.claims[k])
 
 
 @kernel
 def assess_on_block(
-    state: State, settings: Settings, archive: int, block: int, n_targets: int, n_rows: int
+    state: State, settings: Settings, archive: int, n_distinct: int, n_targets: int
 ) -> int:
-    """Step 4(c). Return the number of entrants; a program without a region is none."""
+    """Step 4(c)iv. Return the number of entrants; a program without a region is none."""
     contest, reading, n_archived = state.contest, settings.reading, state.archives.size[archive]
-    n_distinct = enter_distinct(state, settings, archive)
-    fit_entrants(state, n_distinct, block, n_targets, n_rows, reading)
-
-    covered = contest.votes[:n_targets]
+    covered = contest.covered
     for i in range(n_targets):
         covered[i] = contest.elsewhere[i]
     for k in range(n_archived):  # They were entered first.
         for i in range(n_targets):
-            covered[i] += contest.accepts[k, i]
+            covered[i] += contest.accepts[contest.original[k], i]
 
     n = 0
-    for k in range(n_distinct):  # iv
-        p, fit, accepts = contest.entrants[k], contest.fits[k], contest.accepts[k][:n_targets]
+    for k in range(n_distinct):
+        p, fit, original = contest.entrants[k], contest.fits[k], contest.original[k]
         if fit["competes"]:
-            claims = contest.claims[k] if reading.region_count else contest.accepts[k]
-            shared = count = 0
-            for i in range(n_targets):
-                shared += claims[i] & (covered[i] > accepts[i] * (k < n_archived))
-                count += claims[i]
+            accepts = contest.accepts[original]
+            claims = contest.claims[original] if reading.region_count else accepts
+            shared, count = count_claims(claims, accepts, k < n_archived, covered, n_targets)
             contest.overlap[n] = shared
             contest.objectives[OVERLAP, n] = overlap(shared, count, reading)
             contest.objectives[COUNT, n] = -count
@@ -118,6 +122,13 @@ def assess_on_block(
             contest.entrants[n], contest.fits[n] = p, fit
             n += 1
     return n
+
+
+@kernel
+def rank_entrants(contest: Contest, n: int) -> None:
+    """Step 4(d)."""
+    find_alike(contest.objectives, n, contest.by_key, contest.alike)
+    pareto_rank(contest.objectives, contest.alike[:n], contest.rank)
 
 
 @kernel
@@ -135,7 +146,7 @@ def update_archive(
             priority[k] = objectives[QUALITY, k] / n_outliers + objectives[COUNT, k] / n_targets
     elif n_front > settings.archive_size:
         scaled = not settings.reading.unscaled_crowding
-        crowding(objectives, contest.rank[:n], contest.front, priority, scaled)
+        crowding(objectives, contest.alike[:n], contest.rank, contest.front, priority, scaled)
     chosen = contest.chosen[: min(n, settings.archive_size)]
     take_lowest(priority[:n], chosen)
 
@@ -158,17 +169,17 @@ def add_votes(state: State, settings: Settings, archive: int, votes: np.ndarray)
 
 
 @kernel
-def cover_from_elsewhere(
+def cover_for_tournaments(
     state: State, settings: Settings, archive: int, covered: np.ndarray
 ) -> None:
-    """Let the other archives vote on this one's targets too, for the length of the block."""
+    """Note which targets are classified already: by their own archive, or by any."""
     elsewhere = state.contest.elsewhere[: len(covered)]
     elsewhere[:] = 0
-    for other in range(settings.n_archives):
+    for other in range(settings.n_archives if settings.reading.overlap_across_archives else 0):
         if other != archive:
             add_votes(state, settings, other, elsewhere)
     for i in range(len(covered)):
-        covered[i] += elsewhere[i]
+        state.contest.covered[i] = covered[i] + elsewhere[i]
 
 
 @kernel

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ocgp.compiling.jit import inlined, kernel
-from ocgp.engine.sorting import search, sort
-from ocgp.engine.vectors import SPARE, gather
+from ocgp.engine.sorting import sort
+from ocgp.engine.vectors import RUN, SPARE, count_within, gather, occupied_gaps
 
 LARGEST = np.finfo(np.float32).max
 
@@ -24,85 +24,64 @@ class Axis(NamedTuple):
 
     targets: np.ndarray  # sorted
     placed: np.ndarray  # the outliers that lie among them
-    gap: np.ndarray  # of each of those
-    marked: np.ndarray  # a flag for each gap; after `lay_out`, whether it has an outlier
     gathered: np.ndarray  # the targets before they are sorted, then one gap's outliers
-    starts: np.ndarray  # the first target of each region
+    starts: np.ndarray  # the first target of each region, then the number of targets
+    large: np.ndarray  # the regions that Figure 3 chooses from
+    gaps: np.ndarray  # those next to them
+    neighbours: np.ndarray  # for each of these gaps, its outliers' mean and variance
 
 
 def new_axis(n_targets: int, n_outliers: int) -> Axis:
-    room = max(n_targets, n_outliers) + SPARE
-    return Axis(
-        targets=np.zeros(n_targets, np.float32),
-        placed=np.zeros(room, np.float32),
-        gap=np.zeros(room, np.uint32),
-        marked=np.zeros(n_targets + 1, np.bool_),
-        gathered=np.zeros(room, np.float32),
-        starts=np.zeros(n_targets + 1, np.int64),
-    )
+    targets, placed, gathered = np.zeros((3, max(n_targets, n_outliers) + SPARE), np.float32)
+    starts, large, gaps = np.zeros((3, n_targets + 2), np.int64)
+    return Axis(targets, placed, gathered, starts, large, gaps, np.zeros((n_targets + 1, 2)))
 
 
 @inlined
-def place(axis: Axis, n: int, outliers: np.ndarray) -> tuple[int, bool]:
-    """Find the gaps of the outliers among the `n` targets; most lie outside, and need no search.
-
-    Return how many were placed, and whether one is tied with a target.
-    """
-    targets, placed, gap, marked, _, _ = axis
-    n_placed = gather(outliers, targets[0], targets[n - 1], placed)
-    search(targets, n, placed, n_placed, gap)
-    marked[:] = False
-    tied = False
-    for j in range(n_placed):
-        g = gap[j]
-        marked[g] = True
-        tied |= targets[g - np.uint64(1)] == placed[j]
-    return n_placed, tied
+def find_regions(targets: np.ndarray, placed: np.ndarray, starts: np.ndarray) -> tuple[int, bool]:
+    """Start a region after each gap with an outlier. Return their number, and if there are ties."""
+    n, n_regions, any_tied = len(targets), 1, False
+    for first in range(0, max(n - 1, 1), RUN - 1):  # A run of targets has one gap less in it.
+        occupied, tied = occupied_gaps(targets[first:], placed)
+        any_tied |= tied
+        for gap in range(first + 1, min(first + RUN, n)):
+            starts[np.uint64(n_regions)] = gap  # An unsigned index needs no wrap-around check.
+            n_regions += occupied & 1
+            occupied >>= 1
+    starts[n_regions] = n
+    return n_regions, any_tied
 
 
 @kernel
-def drop_tied(axis: Axis, n: int, n_placed: int) -> int:
+def drop_tied(targets: np.ndarray, placed: np.ndarray) -> int:
     """Take off the axis each target that is tied with an outlier. Return how many stay."""
-    targets, placed, gap, tie_under, _, _ = axis
-    tie_under[:] = False
-    for j in range(n_placed):
-        tie_under[gap[j]] |= targets[gap[j] - 1] == placed[j]
-    for g in range(n - 1, 0, -1):  # Equal targets share their fate.
-        tie_under[g] |= tie_under[g + 1] and targets[g - 1] == targets[g]
-    kept = 0
-    for i in range(n):
-        targets[kept] = targets[i]
-        kept += not tie_under[i + 1]
+    kept, last, tied = 0, np.float32(np.nan), False
+    for target in targets:
+        if target != last:
+            last, tied = target, count_within(placed, target, target) > 0
+        targets[kept] = target
+        kept += not tied
     return kept
 
 
 @inlined
 def lay_out(
     axis: Axis, targets: np.ndarray, outliers: np.ndarray, keep_tied: bool
-) -> tuple[int, int]:
-    """Fill the axis. Return the number of targets on it, and of the outliers among them."""
+) -> tuple[int, int, int]:
+    """Fill the axis. Return the number of targets on it, of outliers among them, and of regions."""
     n = gather(targets, -LARGEST, LARGEST, axis.gathered)
-    if n == 0:
-        return 0, 0
-    sort(axis.gathered, n, axis.targets, axis.gap)
+    sort(axis.gathered[:n], axis.targets)
     while n:
-        n_placed, tied = place(axis, n, outliers)
+        n_placed = gather(outliers, axis.targets[0], axis.targets[n - 1], axis.placed)
+        n_regions, tied = find_regions(axis.targets[:n], axis.placed[:n_placed], axis.starts)
         if keep_tied or not tied:
-            return n, n_placed
-        n = drop_tied(axis, n, n_placed)  # They lie in no pure region.
-    return 0, 0
+            return n, n_placed, n_regions
+        n = drop_tied(axis.targets[:n], axis.placed[:n_placed])  # They lie in no pure region.
+    return 0, 0, 0
 
 
 @inlined
-def gap_limits(axis: Axis, n: int, g: int) -> tuple[np.float32, np.float32]:
-    """The lowest and the highest output that falls in a gap."""
-    low = axis.targets[g - 1] if g > 0 else -LARGEST
-    return low, np.nextafter(axis.targets[g], np.float32(-np.inf)) if g < n else LARGEST
-
-
-@inlined
-def gather_gap(axis: Axis, n: int, n_placed: int, g: int, outliers: np.ndarray) -> int:
-    """Copy a gap's outliers to `axis.gathered`. Return their number."""
-    low, high = gap_limits(axis, n, g)
-    among = axis.placed[:n_placed] if 0 < g < n else outliers
-    return gather(among, low, high, axis.gathered)
+def gap_limits(targets: np.ndarray, gap: int) -> tuple[np.float32, np.float32]:
+    """The lowest output that falls in a gap of the sorted targets, and the lowest above the gap."""
+    low = targets[gap - 1] if gap > 0 else -LARGEST
+    return low, targets[gap] if gap < len(targets) else np.float32(np.inf)

@@ -8,20 +8,24 @@ import numpy as np
 from ocgp.compiling.jit import entry, kernel, uninterrupted
 from ocgp.engine.archive import (
     assess_on_block,
-    cover_from_elsewhere,
+    cover_for_tournaments,
+    enter_distinct,
     first_slot,
+    fit_entrants,
     partition_errors,
+    rank_entrants,
     update_archive,
 )
 from ocgp.engine.course import COURSE, note_archives, note_entrants, take_means
-from ocgp.engine.pareto import pareto_rank
+from ocgp.engine.interpreter import Machine
+from ocgp.engine.memo import forget
 from ocgp.engine.sampling import History, select
 from ocgp.engine.settings import Settings
 from ocgp.engine.state import Partitions, State, new_state
 from ocgp.engine.tournament import tournament
 from ocgp.engine.variation import randomise
 
-ROWS_PER_CALL = 4_000_000  # Python regains control this often, so that Ctrl-C works.
+ROWS_PER_CALL = 16_000_000  # Python regains control this often, so that Ctrl-C works.
 NO_COURSE = np.zeros(0, COURSE)
 
 
@@ -46,56 +50,12 @@ def load_partition(partitions: Partitions, index: int, memory: np.ndarray, offse
 
 
 @kernel
-def run_block(
-    rng: np.random.Generator, state: State, settings: Settings, course: np.ndarray
-) -> None:
-    """`course` has a row for this block, or none."""
-    targets, outliers, reading = state.targets, state.outliers, settings.reading
-    block, subset, pick = state.block.memory, state.subset.memory, state.contest.chosen[:1]
-
-    # (a) Level 1: a target partition and an outlier partition make the block. Their ages (g)
-    # change here too.
-    select(rng, targets.history, state.wheels, pick, reading)
-    t = pick[0]
-    select(rng, outliers.history, state.wheels, pick, reading)
-    o = pick[0]
-    n_targets = load_partition(targets, t, block, 0)
-    n_outliers = load_partition(outliers, o, block, n_targets)
-    covered = state.archives.covered[targets.bounds[t] : targets.bounds[t + 1]]
-    if reading.overlap_across_archives:
-        cover_from_elsewhere(state, settings, t, covered)
-    rows = slice(outliers.bounds[o], outliers.bounds[o + 1])
-    exemplars = History(state.exemplars.difficulty[rows], state.exemplars.age[rows])
-
-    # (h) The more errors these partitions last had, the more subsets they get.
-    error = (targets.history.difficulty[t] + outliers.history.difficulty[o]) / 2
-    n_subsets = max(1, int(np.ceil(settings.max_subsets * (1 if reading.all_subsets else error))))
-
-    # (b) Level 2: all the targets, filled up with outliers, which make at least half a subset.
-    load_partition(targets, t, subset, 0)
-    n_sampled = max(settings.subset_size - n_targets, settings.subset_size // 2)
-    if reading.extra_outliers:
-        n_sampled = settings.subset_size
-    sampled = state.sampled[: min(n_sampled, n_outliers)]
-    for _ in range(n_subsets):
-        select(rng, exemplars, state.wheels, sampled, reading)
-        for feature in range(state.block.n_features):
-            for j in range(len(sampled)):
-                subset[feature, n_targets + j] = block[feature, n_targets + sampled[j]]
-        for _ in range(settings.n_tournaments):
-            tournament(rng, state, settings, covered, exemplars.difficulty, sampled)
-
-    n_rows = n_targets + n_outliers
-    number = 1 + o * settings.n_archives + t  # of this pair of partitions
-    n_entrants = assess_on_block(state, settings, t, number, n_targets, n_rows)  # (c)
-    pareto_rank(state.contest.objectives, n_entrants, state.contest.rank)  # (d)
-    if len(course):
-        note_entrants(course[0], state, n_entrants)
-    update_archive(state, settings, t, n_entrants, n_targets, n_outliers)  # (e), (f)
-    errors = partition_errors(state, settings, t, covered, n_rows)  # (g)
-    targets.history.difficulty[t], outliers.history.difficulty[o] = errors
-    if len(course):
-        note_archives(course[0], state, t, o)
+def load_sample(block: Machine, sampled: np.ndarray, memory: np.ndarray, n_targets: int) -> None:
+    """Copy some of the block's outliers into a machine's memory, after the targets."""
+    for feature in range(block.n_features):
+        source, dest = block.memory[feature][n_targets:], memory[feature][n_targets:]
+        for j in range(len(sampled)):
+            dest[j] = source[np.uint64(sampled[j])]
 
 
 @entry
@@ -107,11 +67,59 @@ def run_blocks(
     stop: int,
     course: np.ndarray,
 ) -> None:
+    """Steps 3 and 4. One function, since numba optimises a kernel again in each of its callers."""
+    targets, outliers, reading = state.targets, state.outliers, settings.reading
+    block, subset, pick = state.block.memory, state.subset.memory, state.contest.chosen[:1]
     if start == 0:  # Step 3
         for p in range(settings.population_size):
             randomise(rng, state.programs, p, settings, state.block.n_features)
-    for block in range(start, stop):  # Step 4
-        run_block(rng, state, settings, course[block : block + 1])
+
+    for k in range(start, stop):  # Step 4
+        # (a) Level 1: a target partition and an outlier partition make the block. Their
+        # ages (g) change here too.
+        select(rng, targets.history, state.wheels, pick, reading)
+        t = pick[0]
+        select(rng, outliers.history, state.wheels, pick, reading)
+        o = pick[0]
+        n_targets = load_partition(targets, t, block, 0)
+        n_outliers = load_partition(outliers, o, block, n_targets)
+        covered = state.archives.covered[targets.bounds[t] : targets.bounds[t + 1]]
+        cover_for_tournaments(state, settings, t, covered)
+        rows = slice(outliers.bounds[o], outliers.bounds[o + 1])
+        exemplars = History(state.exemplars.difficulty[rows], state.exemplars.age[rows])
+
+        # (h) The more errors these partitions last had, the more subsets they get.
+        error = (targets.history.difficulty[t] + outliers.history.difficulty[o]) / 2
+        n_subsets = max(
+            1, int(np.ceil(settings.max_subsets * (1 if reading.all_subsets else error)))
+        )
+
+        # (b) Level 2: all the targets, filled up with outliers: at least half a subset of them.
+        load_partition(targets, t, subset, 0)
+        n_sampled = max(settings.subset_size - n_targets, settings.subset_size // 2)
+        if reading.extra_outliers:
+            n_sampled = settings.subset_size
+        sampled = state.sampled[: min(n_sampled, n_outliers)]
+        for _ in range(n_subsets):
+            select(rng, exemplars, state.wheels, sampled, reading)
+            load_sample(state.block, sampled, subset, n_targets)
+            forget(state.subset_memo)
+            for _ in range(settings.n_tournaments):
+                tournament(rng, state, settings, n_targets, exemplars.difficulty, sampled)
+
+        n_rows = n_targets + n_outliers
+        number = 1 + o * settings.n_archives + t  # of this pair of partitions
+        n_distinct = enter_distinct(state, settings, t)  # (c)
+        fit_entrants(state, n_distinct, number, n_targets, n_rows, reading)
+        n_entrants = assess_on_block(state, settings, t, n_distinct, n_targets)
+        rank_entrants(state.contest, n_entrants)  # (d)
+        if len(course):
+            note_entrants(course[k], state, n_entrants)
+        update_archive(state, settings, t, n_entrants, n_targets, n_outliers)  # (e), (f)
+        errors = partition_errors(state, settings, t, covered, n_rows)  # (g)
+        targets.history.difficulty[t], outliers.history.difficulty[o] = errors
+        if len(course):
+            note_archives(course[k], state, t, o)
 
 
 def evolve(

@@ -5,15 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ocgp.compiling.jit import kernel
-from ocgp.engine.program import ADD, MULTIPLY, SUBTRACT, Programs, decode
-
-LANES = 32  # Rows are padded to a multiple of this, so that no loop has a scalar tail.
+from ocgp.engine.program import ADD, Programs, decode
+from ocgp.engine.vectors import LANES, calculate
 
 
 class Machine(NamedTuple):
     """A register machine whose every value is a float32 vector, with an entry per exemplar."""
 
-    memory: np.ndarray  # a line for each input, then two for each register, then one of zeros
+    memory: np.ndarray  # a line for each input, then one for each register, then one of zeros
     line: np.ndarray  # the line of memory that holds each register now
     n_features: int
     quotient: np.float32  # of a division by zero; NaN leaves the register as it is
@@ -27,7 +26,7 @@ def padded(n_rows: int) -> int:
 def new_machine(
     n_features: int, n_registers: int, n_rows: int, quotient: float = np.nan
 ) -> Machine:
-    shape = (n_features + 2 * n_registers + 1, -(-n_rows // LANES) * LANES)
+    shape = (n_features + n_registers + 1, padded(n_rows))
     # Vectors that straddle cache lines load at half speed, so start on a 64-byte boundary.
     buffer = np.zeros(shape[0] * shape[1] + 16, np.float32)
     start = -buffer.ctypes.data % 64 // 4
@@ -49,22 +48,6 @@ def run(machine: Machine, programs: Programs, p: int, n_rows: int) -> int:
         if op == ADD and left == zeros and source >= n_registers:
             line[dest] = right  # 0 + input: point at the input.
             continue
-        # A register alternates between two lines: a loop that wrote in place would not vectorise.
-        line[dest] = n_features + 2 * dest + (left == n_features + 2 * dest)
-        a, b, out = memory[left], memory[right], memory[line[dest]]
-        if op == ADD:
-            for i in range(n):
-                out[i] = a[i] + b[i]
-        elif op == SUBTRACT:
-            for i in range(n):
-                out[i] = a[i] - b[i]
-        elif op == MULTIPLY:
-            for i in range(n):
-                out[i] = a[i] * b[i]
-        else:
-            for i in range(n):
-                out[i] = a[i] / (b[i] if b[i] != 0 else np.float32(1))
-            if not np.isnan(quotient):
-                for i in range(n):  # A register that has overflowed stays undefined.
-                    out[i] = out[i] if b[i] != 0 else out[i] * np.float32(0) + quotient
+        line[dest] = n_features + dest
+        calculate(op, memory[left], memory[right], quotient, memory[n_features + dest][:n])
     return line[0]

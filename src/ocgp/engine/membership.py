@@ -11,6 +11,7 @@ import numpy as np
 
 from ocgp.compiling.jit import inlined, kernel
 from ocgp.engine.axis import LARGEST
+from ocgp.engine.interpreter import padded
 from ocgp.engine.settings import Reading
 from ocgp.engine.vectors import count_within
 
@@ -69,6 +70,13 @@ def tally(values: np.ndarray, low: np.float32, high: np.float32, votes: np.ndarr
 
 
 @inlined
+def mark(values: np.ndarray, n: int, low: np.float32, high: np.float32, marks: np.ndarray) -> None:
+    """Flag those of the first `n` values that lie in the band. Both arrays are padded."""
+    for i in range(padded(n)):
+        marks[i] = (values[i] >= low) & (values[i] <= high) & (np.int32(i) < np.int32(n))
+
+
+@inlined
 def from_corner(missed: float, false_positives: float, reading: Reading) -> float:
     """How far a point of the ROC curve is from the best corner: 1 - DR plus FPR, or squared."""
     if reading.corner_knee:
@@ -86,17 +94,21 @@ def band_ends(mean: float, half_width: float) -> tuple[np.float32, np.float32]:
 def knee(
     targets: np.ndarray,
     outliers: np.ndarray,
+    n_outliers: int,
     mean: float,
     deviation: float,
     widths: np.ndarray,
     reading: Reading,
 ) -> Band:
-    """The narrowest of the bands that come nearest to a DR of 1 at an FPR of 0."""
+    """The narrowest of the bands that come nearest to a DR of 1 at an FPR of 0.
+
+    Of the `n_outliers`, those beyond the widest band may be left out.
+    """
     best, least = NOTHING, np.inf
     if deviation == 0 and (reading.flat_accepts_nothing or reading.flat_is_dropped):
         return best  # Equation 4 is 0/0.
     # Both rates are taken times both counts, and so stay exact.
-    n_targets, n_outliers = float(len(targets)), float(len(outliers))
+    n_targets = float(len(targets))
     false_positives = 0
     for k in range(len(widths) if deviation else 1):
         low, high = band_ends(mean, widths[k] * deviation)

@@ -1,4 +1,4 @@
-"""Remember how short programs fared on a block: the same pairs come up again and again.
+"""Remember how short programs fared on some rows: the same pairs come up again and again.
 
 A table of fixed size, in which a new entry replaces an old one. A hit needs the very same code.
 """
@@ -6,22 +6,25 @@ A table of fixed size, in which a new entry replaces an old one. A hit needs the
 import numpy as np
 
 from ocgp.compiling.jit import inlined
-from ocgp.engine.membership import FIT
 from ocgp.engine.program import Programs
 
-N_ENTRIES, MAX_LENGTH = 65_521, 7  # The first is a prime.
-ENTRY = np.dtype(
-    [
-        ("block", "i4"),  # 0 in an unused entry
-        ("code", "i4", MAX_LENGTH),  # padded with -1
-        ("fit", FIT),
-    ]
-)
+MAX_LENGTH = 7
+
+
+def new_memo(n_bits: int, result: np.dtype) -> np.ndarray:
+    """`rows` numbers the rows that were judged, from 1. `code` is padded with -1."""
+    return np.zeros(2**n_bits, [("rows", "i4"), ("code", "i4", MAX_LENGTH), ("result", result)])
 
 
 @inlined
-def entry_for(memo: np.ndarray, programs: Programs, p: int, block: int) -> np.void:
-    return memo[(programs.key[p] + 40_503 * block) % N_ENTRIES]
+def slot(key: int, n_slots: int) -> int:
+    """Scatter keys under 2**41 over a power of two of slots."""
+    return key * 2_654_435 >> 21 & n_slots - 1
+
+
+@inlined
+def entry_for(memo: np.ndarray, programs: Programs, p: int, rows: int) -> np.void:
+    return memo[slot(programs.key[p] + 40_503 * rows % 2**40, len(memo))]
 
 
 @inlined
@@ -30,20 +33,26 @@ def instruction(programs: Programs, p: int, i: int) -> int:
 
 
 @inlined
-def recall(memo: np.ndarray, programs: Programs, p: int, block: int, fit: np.ndarray) -> bool:
-    """Copy an entry to `fit[0]`. Return whether it is this program's on this block."""
-    entry = entry_for(memo, programs, p, block)
-    known = (entry["block"] == block) & (programs.effective_length[p] <= MAX_LENGTH)
+def recall(memo: np.ndarray, programs: Programs, p: int, rows: int, result: np.ndarray) -> bool:
+    """Copy an entry to `result[0]`. Return whether it is this program's on these rows."""
+    entry = entry_for(memo, programs, p, rows)
+    known = (entry["rows"] == rows) & (programs.effective_length[p] <= MAX_LENGTH)
     for i in range(MAX_LENGTH):
         known &= entry["code"][i] == instruction(programs, p, i)
-    fit[0] = entry["fit"]
+    result[0] = entry["result"]
     return known
 
 
 @inlined
-def remember(memo: np.ndarray, programs: Programs, p: int, block: int, fit: np.void) -> None:
+def forget(memo: np.ndarray) -> None:
+    for i in range(len(memo)):
+        memo[i]["rows"] = 0
+
+
+@inlined
+def remember(memo: np.ndarray, programs: Programs, p: int, rows: int, result: np.void) -> None:
     if programs.effective_length[p] <= MAX_LENGTH:
-        entry = entry_for(memo, programs, p, block)
-        entry["block"], entry["fit"] = block, fit
+        entry = entry_for(memo, programs, p, rows)
+        entry["rows"], entry["result"] = rows, result
         for i in range(MAX_LENGTH):
             entry["code"][i] = instruction(programs, p, i)

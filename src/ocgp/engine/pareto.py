@@ -6,52 +6,74 @@ minimised.
 
 import numpy as np
 
-from ocgp.compiling.jit import kernel
+from ocgp.compiling.jit import inlined, kernel
+from ocgp.engine.interpreter import padded
+from ocgp.engine.memo import slot
 from ocgp.engine.objectives import N_OBJECTIVES
 
 
-@kernel
-def pareto_rank(objectives: np.ndarray, n: int, rank: np.ndarray) -> None:
-    """For each of the first `n` programs, count those that dominate it."""
+@inlined
+def count_dominators(objectives: np.ndarray, k: int, n: int, n_padded: int) -> int:
+    """How many of the first `n` programs dominate program `k`."""
     a, b, c, d = objectives[0], objectives[1], objectives[2], objectives[3]
-    rank[:n] = 0
-    for i in range(n):
-        ai, bi, ci, di = a[i], b[i], c[i], d[i]
-        for j in range(n):
-            no_worse = (ai <= a[j]) & (bi <= b[j]) & (ci <= c[j]) & (di <= d[j])
-            better = (ai < a[j]) | (bi < b[j]) | (ci < c[j]) | (di < d[j])
-            rank[j] += no_worse & better
+    count = np.int32(0)
+    for j in range(n_padded):
+        no_worse = (a[j] <= a[k]) & (b[j] <= b[k]) & (c[j] <= c[k]) & (d[j] <= d[k])
+        better = (a[j] < a[k]) | (b[j] < b[k]) | (c[j] < c[k]) | (d[j] < d[k])
+        count = np.int32(count + (no_worse & better & (np.int32(j) < np.int32(n))))
+    return count
+
+
+@kernel
+def find_alike(objectives: np.ndarray, n: int, by_key: np.ndarray, alike: np.ndarray) -> None:
+    """For each program an earlier one with the same objectives, if one is at hand; else itself."""
+    for k in range(n):
+        a, b, c, d = objectives[0, k], objectives[1, k], objectives[2, k], objectives[3, k]
+        place = slot(int(a * 7919 - b * 104_729 + c * 31 + d * 1009) % 2**40, len(by_key))
+        j = min(max(by_key[place], 0), k)
+        same = (a == objectives[0, j]) & (b == objectives[1, j]) & (c == objectives[2, j])
+        alike[k] = by_key[place] = j if same & (d == objectives[3, j]) else k
+
+
+@kernel
+def pareto_rank(objectives: np.ndarray, alike: np.ndarray, rank: np.ndarray) -> None:
+    """For each program, count those that dominate it."""
+    n = len(alike)
+    for k in range(n):
+        rank[k] = rank[alike[k]] if alike[k] < k else count_dominators(objectives, k, n, padded(n))
 
 
 @kernel
 def take_lowest(values: np.ndarray, chosen: np.ndarray) -> None:
-    """Fill `chosen` with the places of the lowest values, earlier ones first. Spoils `values`."""
-    for k in range(len(chosen)):
-        best, lowest = 0, values[0]
-        for i in range(1, len(values)):
-            if values[i] < lowest:
-                best, lowest = i, values[i]
-        chosen[k] = best
-        values[best] = np.inf
+    """Fill `chosen` with the places of the lowest values, in order; earlier ones first."""
+    for i in range(len(values)):
+        k = min(i, len(chosen))
+        while k and values[i] < values[chosen[k - 1]]:
+            if k < len(chosen):
+                chosen[k] = chosen[k - 1]
+            k -= 1
+        if k < len(chosen):
+            chosen[k] = i
 
 
 @kernel
 def crowding(
     objectives: np.ndarray,
+    alike: np.ndarray,
     rank: np.ndarray,
     front: np.ndarray,
     out: np.ndarray,
-    scaled: bool = True,
+    scaled: bool,
 ) -> None:
     """Minus the squared distance from each program of the front to its nearest neighbour there.
 
     If `scaled`, each objective is divided by its range over the front. Other programs get infinity.
     """
     n = 0
-    for i in range(len(rank)):
+    for i in range(len(alike)):
         for k in range(N_OBJECTIVES):
             front[k, n] = objectives[k, i]
-        n += rank[i] == 0
+        n += (rank[i] == 0) & (alike[i] == i)
     for k in range(N_OBJECTIVES if scaled else 0):
         low, high = front[k, 0], front[k, 0]
         for i in range(n):
@@ -63,13 +85,18 @@ def crowding(
     nearest[:n] = np.inf
     for i in range(n):
         ai, bi, ci, di, own = a[i], b[i], c[i], d[i], nearest[i]
-        for j in range(n):
+        for j in range(padded(n)):
             da, db, dc, dd = ai - a[j], bi - b[j], ci - c[j], di - d[j]
             distance = da * da + db * db + dc * dc + dd * dd
             nearest[j] = distance if distance < nearest[j] else nearest[j]
         nearest[i] = own
 
     n = 0
-    for i in range(len(rank)):
-        out[i] = -nearest[n] if rank[i] == 0 else np.inf
-        n += rank[i] == 0
+    for i in range(len(alike)):
+        if rank[i]:
+            out[i] = np.inf
+        elif alike[i] < i:
+            out[i] = out[alike[i]] = 0
+        else:
+            out[i] = -nearest[n]
+            n += 1

@@ -60,13 +60,12 @@ def including(registers: int, register: int) -> int:
 def is_idle(instruction: int, written: int, n_registers: int, reading: Reading) -> bool:
     """Whether it leaves its register as it is, because an operand has never been written."""
     op, dest, source = decode(instruction)
-    if op == DIVIDE and reading.unit_quotient:
-        return False  # Even 0 / 0 gives 1.
-    dest_is_zero = not holds(written, dest)
-    if source >= n_registers:  # 0 times an input, or 0 over one
-        return dest_is_zero and op >= MULTIPLY
-    zero_clears = op == MULTIPLY or (op == DIVIDE and reading.zero_quotient)
-    return not holds(written, source) and (dest_is_zero or not zero_clears)
+    dest_is_zero, is_input = not holds(written, dest), source >= n_registers
+    source_is_zero = (not is_input) & (not holds(written, source % MAX_REGISTERS))
+    zero_clears = (op == MULTIPLY) | (op == DIVIDE) & reading.zero_quotient
+    stays_zero = is_input & dest_is_zero & (op >= MULTIPLY)  # 0 times an input, or 0 over one
+    gives_one = (op == DIVIDE) & reading.unit_quotient  # even 0 / 0
+    return (stays_zero | source_is_zero & (dest_is_zero | (not zero_clears))) & (not gives_one)
 
 
 @kernel
@@ -78,9 +77,9 @@ def drop_idle(code: np.ndarray, kept: np.ndarray, settings: Settings, n_features
             kept[register] = encode(ADD, register, n_registers + register % n_features)
             n, written = n + 1, including(written, register)
     for i in range(len(code)):
-        if not is_idle(int(code[i]), written, n_registers, settings.reading):
-            kept[n] = code[i]
-            n, written = n + 1, including(written, decode(int(code[i]))[1])
+        kept[n] = instruction = int(code[i])  # No branch: it could not be predicted.
+        busy = not is_idle(instruction, written, n_registers, settings.reading)
+        n, written = n + busy, written | busy << decode(instruction)[1]
     return n
 
 
@@ -90,11 +89,9 @@ def drop_unused(code: np.ndarray, n_registers: int) -> int:
     needed, start = including(0, 0), len(code)
     for i in range(len(code) - 1, -1, -1):
         _, dest, source = decode(int(code[i]))
-        if holds(needed, dest):
-            start -= 1
-            code[start] = code[i]
-            if source < n_registers:
-                needed = including(needed, source)
+        code[start - 1], used = code[i], holds(needed, dest)
+        start -= used
+        needed |= (used & (source < n_registers)) << source % MAX_REGISTERS
     return start
 
 

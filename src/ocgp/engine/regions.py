@@ -9,7 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ocgp.compiling.jit import inlined, kernel
-from ocgp.engine.axis import LARGEST, Axis, gather_gap, lay_out
+from ocgp.engine.axis import LARGEST, Axis, gap_limits, lay_out
+from ocgp.engine.vectors import gather_under, sum_pairs
+
+NO_NEIGHBOURS = np.nan, 1.0  # a mean and a variance, to which the CSD is NaN
 
 
 class Region(NamedTuple):
@@ -24,6 +27,7 @@ class Region(NamedTuple):
 
 @inlined
 def moments(values: np.ndarray) -> tuple[float, float]:
+    """The mean and the variance."""
     total, squares = 0.0, 0.0
     for i in range(len(values)):
         total += np.float64(values[i])
@@ -37,12 +41,7 @@ def moments(values: np.ndarray) -> tuple[float, float]:
 def quick_moments(values: np.ndarray) -> tuple[float, float]:
     """The same in one pass, around one of the values. Its last bits can differ."""
     anchor = np.float64(values[-1])
-    total, squares, odd_total, odd_squares = 0.0, 0.0, 0.0, 0.0
-    for i in range(len(values) // 2):  # Two sums at once; a value left over is the anchor.
-        even, odd = values[2 * i] - anchor, values[2 * i + 1] - anchor
-        total, squares = total + even, squares + even * even
-        odd_total, odd_squares = odd_total + odd, odd_squares + odd * odd
-    total, squares = total + odd_total, squares + odd_squares
+    total, squares = sum_pairs(values, anchor)
     shift = total / len(values)
     return anchor + shift, max(squares / len(values) - shift * shift, 0.0)
 
@@ -55,29 +54,52 @@ def csd(mean_0: float, variance_0: float, mean_1: float, variance_1: float) -> f
 
 
 @inlined
-def measure(
-    axis: Axis, n: int, n_placed: int, start: int, stop: int, outliers: np.ndarray, to_beat: float
-) -> Region:
-    """Figure 3, step 3: the smaller CSD to the neighbours that exist; 0 without any.
+def large_regions(starts: np.ndarray, n_regions: int, n_targets: int, large: np.ndarray) -> int:
+    """Figure 3, steps 1 and 2: those above 5% of the targets or, failing those, the largest."""
+    n_large, min_size = 0, n_targets // 20 + 1
+    while n_regions and not n_large:
+        largest = 0
+        for r in range(n_regions):
+            large[np.uint64(n_large)] = r
+            n_large += starts[r + 1] - starts[r] >= min_size
+            largest = max(largest, starts[r + 1] - starts[r])
+        min_size = largest
+    return n_large
 
-    For a region that cannot exceed `to_beat` it may be any value up to that.
-    """
-    mean, variance = moments(axis.targets[start:stop])
-    # An inner gap's outliers are no farther than the next target, which rules most regions out.
-    below = mean - axis.targets[start - 1] if start > 0 else np.inf
-    above = axis.targets[stop] - mean if stop < n else np.inf
-    if to_beat > 0 and min(below, above) ** 2 < to_beat**2 * variance:
-        return Region(start, stop, mean, variance, 0.0)
+
+@inlined
+def measure_gap(axis: Axis, n: int, gap: int, outliers: np.ndarray) -> None:
+    low, high = gap_limits(axis.targets[:n], gap)
+    values = axis.gathered[: gather_under(outliers, low, high, axis.gathered)]
+    found = quick_moments(values) if len(values) else NO_NEIGHBOURS
+    axis.neighbours[gap, 0], axis.neighbours[gap, 1] = found
+
+
+@inlined
+def measure_inner_gaps(axis: Axis, n: int, n_placed: int, large: np.ndarray) -> None:
+    n_gaps, stop = 0, 0
+    for r in large:  # Two regions can share a gap.
+        axis.gaps[n_gaps] = axis.starts[r]
+        n_gaps += axis.starts[r] != stop
+        axis.gaps[n_gaps] = stop = axis.starts[r + 1]
+        n_gaps += stop != n
+    for gap in axis.gaps[:n_gaps]:
+        measure_gap(axis, n, gap, axis.placed[:n_placed])
+    for gap in (0, n):
+        axis.neighbours[gap, 0], axis.neighbours[gap, 1] = NO_NEIGHBOURS
+
+
+@inlined
+def separation(axis: Axis, start: int, stop: int, mean: float, variance: float) -> float:
+    """Figure 3, step 3: the smaller CSD to the neighbours that exist; infinity without any."""
     smallest = np.inf
-    for g in (stop, start) if start == 0 else (start, stop):  # An outer gap costs most, so last.
-        neighbours = axis.gathered[: gather_gap(axis, n, n_placed, g, outliers)]
-        if len(neighbours):
-            distance = min(csd(mean, variance, *quick_moments(neighbours)), np.float64(LARGEST))
-            # Rounded, so that equal separations tie in whatever order their sums were taken.
-            smallest = min(smallest, np.float64(np.float32(distance)))
-        if smallest <= to_beat:
-            break
-    return Region(start, stop, mean, variance, smallest if smallest < np.inf else 0.0)
+    for gap in (start, stop):
+        distance = csd(mean, variance, axis.neighbours[gap, 0], axis.neighbours[gap, 1])
+        smallest = distance if distance < smallest else smallest
+    # Rounded, so that equal separations tie in whatever order their sums were taken.
+    return (
+        np.float64(np.float32(min(smallest, np.float64(LARGEST)))) if smallest < np.inf else np.inf
+    )
 
 
 @kernel
@@ -85,25 +107,21 @@ def best_region(
     axis: Axis, targets: np.ndarray, outliers: np.ndarray, keep_tied: bool
 ) -> tuple[Region, int]:
     """Figure 3: the best separated of the large target regions. Also the targets on the axis."""
+    n, n_placed, n_regions = lay_out(axis, targets, outliers, keep_tied)
+    large = axis.large[: large_regions(axis.starts, n_regions, len(targets), axis.large)]
+    measure_inner_gaps(axis, n, n_placed, large)
     best = Region(0, 0, 0.0, 0.0, -1.0)
-    n, n_placed = lay_out(axis, targets, outliers, keep_tied)
-    if n == 0:
-        return best, n
-    starts, n_regions = axis.starts, 1
-    for g in range(1, n):
-        starts[n_regions] = g
-        n_regions += axis.marked[g]
-    starts[n_regions] = n
-
-    # Steps 1 and 2: the regions above 5% of the targets or, failing those, the largest.
-    largest = 0
-    for r in range(n_regions):
-        largest = max(largest, starts[r + 1] - starts[r])
-    min_size = min(len(targets) // 20 + 1, largest)
-
-    for r in range(n_regions):  # Steps 3 and 4
-        if starts[r + 1] - starts[r] >= min_size:
-            region = measure(axis, n, n_placed, starts[r], starts[r + 1], outliers, best.csd)
-            if region.csd > best.csd:
-                best = region
+    for k in range(len(large)):  # Step 4. The lowest region comes last, and wins a tie.
+        r = large[k + 1 if k + 1 < len(large) else 0]
+        start, stop = axis.starts[r], axis.starts[r + 1]
+        mean, variance = moments(axis.targets[start:stop])
+        found = separation(axis, start, stop, mean, variance)
+        # An outer gap costs most, and can only lower the CSD of a region that would win.
+        if (start == 0 or stop == n) and found >= best.csd:
+            for gap in range(0 if start == 0 else n, stop + 1, n):
+                measure_gap(axis, n, gap, outliers)
+            found = separation(axis, start, stop, mean, variance)
+            found = found if found < np.inf else 0.0
+        wins = (found > best.csd) | (found == best.csd) & (start < best.start)
+        best = Region(start, stop, mean, variance, found) if wins else best
     return best, n

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ocgp.compiling.draws import draw
 from ocgp.compiling.jit import kernel
 from ocgp.engine.settings import Reading
 
@@ -19,10 +18,11 @@ class History(NamedTuple):
 
 
 class Wheels(NamedTuple):
-    """Scratch space: the two roulette wheels, and which items are taken."""
+    """Scratch space: the two roulette wheels, each draw's point on one, and the items taken."""
 
-    by_difficulty: np.ndarray
-    by_age: np.ndarray
+    sums: np.ndarray  # cumulative: of the difficulties, then of the ages
+    points: np.ndarray
+    places: np.ndarray
     taken: np.ndarray
 
 
@@ -31,18 +31,21 @@ def new_history(n: int) -> History:
 
 
 def new_wheels(n: int) -> Wheels:
-    return Wheels(np.zeros(n), np.zeros(n), np.zeros(n, np.bool_))
+    return Wheels(np.zeros(2 * n), np.zeros(n), np.zeros(n), np.zeros(n, np.bool_))
 
 
 @kernel
-def spin(wheel: np.ndarray, point: float) -> int:
-    """The first entry of a cumulative sum that lies above `point`, by branch-free bisection."""
-    low, n = np.uint64(0), np.uint64(len(wheel))  # Unsigned indices need no wrap-around check.
+def spin(sums: np.ndarray, n: int, points: np.ndarray, places: np.ndarray) -> None:
+    """Move each place on to the first of its next `n` sums that lies above its point.
+
+    All are bisected together, so that none waits for another. Places are floats, for which the
+    compiler makes no branch.
+    """
     while n > 1:
-        half = n >> np.uint64(1)
-        low += half * np.uint64(wheel[low + half - np.uint64(1)] <= point)
+        half, middles = n // 2, sums[n // 2 - 1 :]
+        for k in range(len(points)):
+            places[k] += float(half) if middles[np.uint32(places[k])] <= points[k] else 0.0
         n -= half
-    return np.int64(low)  # type: ignore[return-value]
 
 
 @kernel
@@ -50,26 +53,31 @@ def select(
     rng: np.random.Generator, history: History, wheels: Wheels, chosen: np.ndarray, reading: Reading
 ) -> None:
     """Fill `chosen` with distinct items, and age the others."""
-    n = len(history.age)
+    n, (sums, points, places, taken) = len(history.age), wheels
+    by_difficulty, by_age = sums[:n], sums[n : 2 * n]
     difficulty, age = 0.0, 0.0
     for i in range(n):
         difficulty += history.difficulty[i]
         age += history.age[i]
-        wheels.by_difficulty[i], wheels.by_age[i] = difficulty, age
+        by_difficulty[i], by_age[i] = difficulty, age
     if reading.summed_weights:  # Then both wheels are the same.
         for i in range(n):
-            wheels.by_age[i] = wheels.by_difficulty[i] = wheels.by_difficulty[i] + wheels.by_age[i]
-    wheels.taken[:n] = False
+            by_age[i] = by_difficulty[i] = by_difficulty[i] + by_age[i]
 
     for k in range(len(chosen)):
-        wheel = wheels.by_difficulty[:n] if rng.random() < P_DIFFICULTY else wheels.by_age[:n]
-        total = wheel[n - 1]
-        uniform = reading.uniform_sampling or total == 0
-        i = draw(rng, n) if uniform else spin(wheel, rng.random() * total)
-        while wheels.taken[i]:  # Drawing again could take for ever when few items have weight.
+        start = n * (rng.random() >= P_DIFFICULTY)
+        share, total = rng.random(), sums[start + n - 1]
+        places[k], points[k] = start, share * total
+        chosen[k] = int(share * n) if reading.uniform_sampling or total == 0 else -1
+    spin(sums, n, points[: len(chosen)], places)
+
+    taken[:n] = False
+    for k in range(len(chosen)):
+        i = chosen[k] if chosen[k] >= 0 else np.int64(places[k]) % n
+        while taken[i]:  # Drawing again could take for ever when few items have weight.
             i = (i + 1) % n
-        wheels.taken[i] = True
+        taken[i] = True
         chosen[k] = i
 
     for i in range(n):
-        history.age[i] = 0.0 if wheels.taken[i] else history.age[i] + 1
+        history.age[i] = 0.0 if taken[i] else history.age[i] + 1

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ocgp.engine.axis import Axis, new_axis
-from ocgp.engine.interpreter import Machine, new_machine
+from ocgp.engine.interpreter import Machine, new_machine, padded
 from ocgp.engine.membership import FIT, cutoff_widths
-from ocgp.engine.memo import ENTRY, N_ENTRIES
+from ocgp.engine.memo import new_memo
 from ocgp.engine.objectives import N_OBJECTIVES
 from ocgp.engine.program import Programs, new_programs
 from ocgp.engine.sampling import History, Wheels, new_history, new_wheels
@@ -15,6 +15,8 @@ from ocgp.engine.settings import Settings
 from ocgp.engine.variation import PLATEAU
 
 TOURNAMENT_SIZE = 4
+# A program on a subset: the ends of its region, the far ends of its neighbours, and its QUALITY.
+CLAIM = np.dtype([(name, "f4") for name in ("low", "high", "under", "over", "quality")])
 
 
 class Partitions(NamedTuple):
@@ -37,16 +39,21 @@ class Contest(NamedTuple):
     """Scratch space for the programs that compete in a tournament or on a block."""
 
     entrants: np.ndarray  # rows of `programs`
-    keys: np.ndarray
+    original: np.ndarray  # for each, the first entrant with its effective code
+    by_key: np.ndarray  # a hash table of entrants
+    alike: np.ndarray  # for each, an earlier entrant with the same objectives, or itself
     objectives: np.ndarray
     overlap: np.ndarray  # as a number of targets
     rank: np.ndarray
     fits: np.ndarray
+    regions: np.ndarray  # in a tournament
     known: np.ndarray  # whether the memo gave the fit
     accepts: np.ndarray  # the targets that each entrant claims
-    borders: np.ndarray  # the outliers next to each tournament entrant's region
+    borders: np.ndarray  # the rows in and next to each tournament entrant's region
+    bordering: np.ndarray  # the outliers among those, for one entrant
     claims: np.ndarray  # those that count for it on a block
     elsewhere: np.ndarray  # for each target, the votes of the other archives, if they count
+    covered: np.ndarray  # for each target, the votes that make a claim to it an overlap
     votes: np.ndarray
     priority: np.ndarray
     front: np.ndarray
@@ -67,7 +74,8 @@ class State(NamedTuple):
     axis: Axis
     wheels: Wheels
     contest: Contest
-    memo: np.ndarray
+    block_memo: np.ndarray
+    subset_memo: np.ndarray
 
 
 def partition(
@@ -107,22 +115,28 @@ def new_state(
         sampled=np.zeros(s.subset_size, np.int64),
         axis=new_axis(max_targets, max(max_outliers, s.subset_size)),
         wheels=new_wheels(max(max_outliers, n_partitions, s.n_archives)),
-        memo=np.zeros(N_ENTRIES, ENTRY),
+        block_memo=new_memo(14, FIT),
+        subset_memo=new_memo(6, CLAIM),
         contest=Contest(
             entrants=np.zeros(n, np.int64),
-            keys=np.zeros(n, np.int64),
-            objectives=np.zeros((N_OBJECTIVES, n), np.float32),
+            original=np.zeros(n, np.int64),
+            by_key=np.zeros(4 << int(n).bit_length(), np.int32),
+            alike=np.zeros(n, np.int64),
+            objectives=np.zeros((N_OBJECTIVES, padded(n)), np.float32),
             overlap=np.zeros(n, np.int64),
-            rank=np.zeros(n, np.int32),
+            rank=np.zeros(padded(n), np.int32),
             fits=np.zeros(n, FIT),
+            regions=np.zeros(TOURNAMENT_SIZE, CLAIM),
             known=np.zeros(n, np.bool_),
-            accepts=np.zeros((n, max_targets), np.int32),
-            borders=np.zeros((TOURNAMENT_SIZE, s.subset_size), np.bool_),
-            claims=np.zeros((n, max_targets), np.int32),
+            accepts=np.zeros((n, padded(max_targets)), np.int32),
+            borders=np.zeros((TOURNAMENT_SIZE, padded(max_targets + s.subset_size)), np.int32),
+            bordering=np.zeros(s.subset_size, np.uint64),
+            claims=np.zeros((n, padded(max_targets)), np.int32),
             elsewhere=np.zeros(max_targets, np.int32),
+            covered=np.zeros(padded(max_targets), np.int32),
             votes=np.zeros(max_targets + max_outliers, np.int32),
             priority=np.zeros(n, np.float32),
-            front=np.zeros((N_OBJECTIVES + 1, n + 1), np.float32),
+            front=np.zeros((N_OBJECTIVES + 1, padded(n + 1)), np.float32),
             chosen=np.zeros(max(s.archive_size, TOURNAMENT_SIZE), np.int64),
         ),
     )

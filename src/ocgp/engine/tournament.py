@@ -4,16 +4,19 @@ import numpy as np
 
 from ocgp.compiling.draws import draw
 from ocgp.compiling.jit import inlined, kernel
-from ocgp.engine.axis import gap_limits
-from ocgp.engine.interpreter import run
-from ocgp.engine.membership import above_zero, tally
-from ocgp.engine.objectives import COUNT, OVERLAP, QUALITY, SIZE, overlap, size
-from ocgp.engine.pareto import pareto_rank, take_lowest
+from ocgp.engine.axis import Axis, gap_limits
+from ocgp.engine.interpreter import padded, run
+from ocgp.engine.membership import NOTHING, above_zero, mark
+from ocgp.engine.memo import recall, remember
+from ocgp.engine.objectives import COUNT, OVERLAP, QUALITY, SIZE, count_claims, overlap, size
+from ocgp.engine.pareto import count_dominators, take_lowest
 from ocgp.engine.program import copy_program
 from ocgp.engine.regions import best_region
 from ocgp.engine.settings import Reading, Settings
 from ocgp.engine.state import TOURNAMENT_SIZE, State
 from ocgp.engine.variation import breed, update_page_size
+
+THIS_SUBSET = 1  # in the memo, which forgets each subset when the next is drawn
 
 
 @kernel
@@ -28,61 +31,66 @@ def draw_entrants(rng: np.random.Generator, population_size: int, entrants: np.n
 
 
 @inlined
-def assess(state: State, k: int, n_targets: int, n_rows: int, reading: Reading) -> None:
-    """Steps A to E for entrant `k`, but for its overlap."""
-    contest, axis = state.contest, state.axis
-    p = contest.entrants[k]
-    out = state.subset.memory[run(state.subset, state.programs, p, n_rows)]
-    targets, outliers = out[:n_targets], out[n_targets:n_rows]
-    accepts, borders = contest.accepts[k][:n_targets], contest.borders[k][: len(outliers)]
-    accepts[:] = 0
-    borders[:] = False
+def find_claim(
+    axis: Axis, targets: np.ndarray, outliers: np.ndarray, reading: Reading, claim: np.void
+) -> None:
+    """Steps B to D, from a program's outputs."""
+    claim["low"], claim["high"] = claim["under"], claim["over"] = NOTHING.low, NOTHING.high
     if reading.global_threshold:
-        low, high, count, false_positives = above_zero(targets, outliers)
-        contest.objectives[QUALITY, k] = false_positives
-        tally(targets, low, high, accepts)
-    else:
-        region, n = best_region(axis, targets, outliers, reading.keep_tied_targets)
-        count = region.stop - region.start
-        contest.objectives[QUALITY, k] = -region.csd
-        if count:
-            tally(targets, axis.targets[region.start], axis.targets[region.stop - 1], accepts)
-            for g in (region.start, region.stop):
-                low, high = gap_limits(axis, n, g)
-                tally(outliers, low, high, borders)
-    contest.objectives[COUNT, k] = -count
-    contest.objectives[SIZE, k] = size(state.programs, p, reading)
+        claim["low"], claim["high"], _, claim["quality"] = above_zero(targets, outliers)
+        return
+    region, n = best_region(axis, targets, outliers, reading.keep_tied_targets)
+    claim["quality"] = -region.csd
+    if region.stop:
+        claim["low"], claim["high"] = axis.targets[region.start], axis.targets[region.stop - 1]
+        claim["under"] = gap_limits(axis.targets[:n], region.start)[0]
+        claim["over"] = gap_limits(axis.targets[:n], region.stop)[1]
 
 
-@kernel
+@inlined
+def assess(state: State, k: int, n_targets: int, n_rows: int, reading: Reading) -> None:
+    """Steps A to E for entrant `k`, but for its count and overlap."""
+    contest, programs = state.contest, state.programs
+    p, claim = contest.entrants[k], contest.regions[k]
+    out = state.subset.memory[run(state.subset, programs, p, n_rows)]
+    if not recall(state.subset_memo, programs, p, THIS_SUBSET, contest.regions[k:]):
+        find_claim(state.axis, out[:n_targets], out[n_targets:n_rows], reading, claim)
+        remember(state.subset_memo, programs, p, THIS_SUBSET, claim)
+    mark(out, n_targets, claim["low"], claim["high"], contest.accepts[k])
+    under, over, borders = claim["under"], claim["over"], contest.borders[k]
+    for i in range(padded(n_rows)):
+        borders[i] = (out[i] >= under) & (out[i] < over)
+    contest.objectives[QUALITY, k] = claim["quality"]
+    contest.objectives[SIZE, k] = size(programs, p, reading)
+
+
+@inlined
 def tournament(
     rng: np.random.Generator,
     state: State,
     settings: Settings,
-    covered: np.ndarray,
+    n_targets: int,
     difficulty: np.ndarray,
     sampled: np.ndarray,
 ) -> None:
-    contest, reading, n_targets = state.contest, settings.reading, len(covered)
+    contest, reading = state.contest, settings.reading
     entrants, objectives, order = contest.entrants, contest.objectives, contest.chosen
     draw_entrants(rng, settings.population_size, entrants)  # ii
     for k in range(TOURNAMENT_SIZE):  # iii
         assess(state, k, n_targets, n_targets + len(sampled), reading)
-    if reading.overlap_with_peers:
-        covered = contest.votes[:n_targets]
+    covered, accepts, peers = contest.covered, contest.accepts, reading.overlap_with_peers
+    if peers:
         for i in range(n_targets):
-            covered[i] = contest.accepts[:TOURNAMENT_SIZE, i].sum()
+            covered[i] = accepts[0, i] + accepts[1, i] + accepts[2, i] + accepts[3, i]
     for k in range(TOURNAMENT_SIZE):
-        shared = 0
-        for i in range(n_targets):  # Among peers, one of the votes is its own.
-            shared += contest.accepts[k, i] & (covered[i] > reading.overlap_with_peers)
-        objectives[OVERLAP, k] = overlap(shared, int(-objectives[COUNT, k]), reading)
+        shared, count = count_claims(accepts[k], accepts[k], peers, covered, n_targets)
+        objectives[OVERLAP, k], objectives[COUNT, k] = overlap(shared, count, reading), -count
         if objectives[COUNT, k] == 0:  # Claiming nothing would otherwise win on overlap.
             objectives[OVERLAP, k] = objectives[QUALITY, k] = objectives[SIZE, k] = np.inf
 
-    pareto_rank(objectives, TOURNAMENT_SIZE, contest.rank)  # iv
-    for k in range(TOURNAMENT_SIZE):
-        contest.priority[k] = objectives[COUNT, k] if reading.single_objective else contest.rank[k]
+    for k in range(TOURNAMENT_SIZE):  # iv
+        rank = count_dominators(objectives, k, TOURNAMENT_SIZE, TOURNAMENT_SIZE)
+        contest.priority[k] = objectives[COUNT, k] if reading.single_objective else rank
     take_lowest(contest.priority[:TOURNAMENT_SIZE], order[:TOURNAMENT_SIZE])
 
     first, second = entrants[order[2]], entrants[order[3]]  # v: the children replace the losers.
@@ -95,6 +103,9 @@ def tournament(
 
     for k in order[:2]:  # vi, Equation 3
         value = 1 / (1 - np.float64(objectives[QUALITY, k]))  # QUALITY is minus the CSD.
-        for j in range(len(sampled)):
-            if contest.borders[k, j]:
-                difficulty[sampled[j]] = value
+        n, borders, bordering = 0, contest.borders[k][n_targets:], contest.bordering
+        for j in range(len(sampled)):  # Listed first, which spares a branch for each.
+            bordering[np.uint64(n)] = sampled[j]
+            n += borders[j]
+        for j in range(n):
+            difficulty[bordering[j]] = value

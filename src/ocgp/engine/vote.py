@@ -7,11 +7,12 @@ from numpy.typing import ArrayLike
 
 from ocgp.compiling.jit import entry
 from ocgp.engine.axis import Axis
-from ocgp.engine.interpreter import LANES, Machine, new_machine, run
+from ocgp.engine.interpreter import Machine, new_machine, run
 from ocgp.engine.membership import Band, above_zero, knee, tally
 from ocgp.engine.program import Programs, new_programs
 from ocgp.engine.regions import Region, best_region
 from ocgp.engine.settings import Reading
+from ocgp.engine.vectors import LANES
 
 CHUNK = 2048  # rows; their features and registers stay in the processor's cache
 
@@ -73,7 +74,7 @@ def refit_cutoff(
 ) -> Band:
     if reading.global_threshold:
         return above_zero(targets, outliers)
-    return knee(targets, outliers, mean, deviation, widths, reading)
+    return knee(targets, outliers, len(outliers), mean, deviation, widths, reading)
 
 
 def outputs(
