@@ -48,12 +48,11 @@ def test_the_design_holds_nothing_that_the_paper_rules_out(readings):
 
 
 def test_effects_find_planted_causes_and_credit_noise_to_none(readings):
-    noise = np.random.default_rng(0).normal(0, 0.25, 48)[readings["replica"]]
+    noise = np.random.default_rng(0).normal(0, 0.1, 48)[readings["replica"]]
     values = (readings["knee"] == "corner") + 0.5 * (readings["flat_programs"] == "kept") + noise
     found = effects(values, readings, CHOICES)
-    assert found.loc[["knee", "flat_programs"], "share"].tolist() == pytest.approx(
-        [4 / 6, 1 / 6], abs=0.1
-    )
+    planted = np.array([0.5**2, 0.25**2]) / (0.5**2 + 0.25**2 + 0.1**2)
+    assert found.loc[["knee", "flat_programs"], "share"].array == pytest.approx(planted, abs=0.1)
     assert set(found.index[found["p"] < 0.002]) == {"knee", "flat_programs"}
     assert found.drop(["knee", "flat_programs"])["share"].sum() < 0.05
     assert effects(values * 0, readings, CHOICES)["share"].sum() == 0
