@@ -1,8 +1,12 @@
 PYTHON ?= python3
 CORES ?= all
 READY = .venv/.ready
+.DEFAULT_GOAL = report
 
-.PHONY: report test lint docs notebook
+.PHONY: replication report test lint docs notebook
+
+replication: $(READY)
+	.venv/bin/snakemake --cores $(CORES) replication
 
 report: $(READY)
 	.venv/bin/snakemake --cores $(CORES)
@@ -23,7 +27,7 @@ docs: $(READY)
 	.venv/bin/snakemake --cores $(CORES) docs
 
 notebook: .venv/.notebook
-	.venv/bin/jupyter lab notebooks/figures.ipynb --ServerApp.root_dir=.
+	.venv/bin/jupyter lab notebooks/report.ipynb --ServerApp.root_dir=.
 
 .venv/.notebook: $(READY)
 	.venv/bin/python -m pip install --quiet --constraint requirements.lock --editable ".[notebook]"
