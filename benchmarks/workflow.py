@@ -1,30 +1,38 @@
-"""The paper's 150 runs through Snakemake, on one core and on two."""
+"""The longest chain of jobs in the last run of the study, against all its jobs."""
 
-import pickle
+import re
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
+from functools import cache
+from io import StringIO
 
-from benchmarks.common import DATASETS, ROOT, seconds
+import pandas as pd
 
-
-def snakemake(folder: str, cores: int, *args: str) -> None:
-    command = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", f"-c{cores}", *args]
-    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+from benchmarks.common import ROOT
 
 
 def main() -> None:
-    splits = [f"results/{name}/split-0" for name in DATASETS]
-    halves = ("0-24", "25-49")
-    batches = [f"{split}/archives/seeds-{seeds}.pickle" for split in splits for seeds in halves]
-    with tempfile.TemporaryDirectory() as folder:
-        snakemake(folder, 2, "results/engine.compiled", *(f"{s}/outliers.npy" for s in splits))
-        wall = {}
-        for cores in (1, 2):
-            wall[cores] = seconds(snakemake, folder, cores, "--force", *batches, repeats=1)
-            archives = (pickle.loads(Path(folder, batch).read_bytes()) for batch in batches)
-            fitting = sum(run.seconds for runs in archives for run in runs.values())
-            outside = 1 - fitting / (cores * wall[cores])
-            print(f"{cores} cores: {wall[cores]:.0f} s, {outside:.0%} of it outside the fits")
-    print(f"two cores are {wall[1] / wall[2]:.2f}x one")
+    command = [sys.executable, "-m", "snakemake", "--quiet", "all", "--detailed-summary"]
+    printed = subprocess.check_output(command, cwd=ROOT, text=True)
+    files = pd.read_csv(StringIO(printed), sep="\t", index_col="output_file")
+    if (files["status"] == "missing").any():
+        sys.exit("Run the study first: make report")
+    jobs = files.set_index("log-file(s)").groupby(level=0).first()
+
+    def seconds(log: str) -> float:
+        [found] = re.findall(r"([\d.]+) s of processor time", (ROOT / log).read_text("utf-8"))
+        return float(found)
+
+    @cache
+    def chain(log: str) -> list[str]:
+        before = files["log-file(s)"].reindex(jobs.loc[log, "input-file(s)"].split(",")).dropna()
+        return [*max(map(chain, before), key=total, default=[]), log]
+
+    def total(logs: list[str]) -> float:
+        return sum(map(seconds, logs))
+
+    longest, whole = max(map(chain, jobs.index), key=total), total(list(jobs.index))
+    for log in longest:
+        print(f"{seconds(log):6.0f} s  {jobs.loc[log, 'rule']}")
+    print(f"{len(jobs)} jobs take {whole / 60:.1f} minutes of processor time")
+    print(f"The longest chain is {total(longest) / whole:.1%} of that")
