@@ -1,39 +1,74 @@
-"""A full run with Table 2's settings, against the rough numba version and the NumPy twin."""
+"""Whole fits with Table 2's settings, in turns with the engine of an earlier commit."""
 
-import time
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
 
 import numpy as np
+import yaml
 
-from benchmarks import rough
-from benchmarks.common import DATASETS, training_data
-from ocgp.engine.evolve import evolve
-from ocgp.engine.settings import Settings
-from tests.engine.twin import Twin
+from benchmarks.common import DATASETS, ROOT, training_data
+from ocgp.study.replication.problem import scaler
+from ocgp.study.replication.readings import Reading
 
-BLOCKS, SEEDS = 2000, 3
-TWIN_SKIPPED, TWIN_TIMED = 150, 30  # The first blocks have long programs and would flatter us.
+EARLIER, SEEDS = "54104ca", 5
+WORKER = """
+import pickle, sys, time
+from ocgp import OneClassGP
+while sys.stdin.buffer.peek():
+    targets, outliers, parameters = pickle.load(sys.stdin.buffer)
+    start = time.process_time()
+    model = OneClassGP(**parameters).fit(targets, outliers=outliers)
+    seconds = time.process_time() - start
+    found = [(p.code, p.low, p.high) for p in model.archive_], model.votes(outliers).tolist()
+    pickle.dump((seconds, found), sys.stdout.buffer)
+    sys.stdout.flush()
+"""
+
+
+def start(source: Path) -> subprocess.Popen:
+    env, pipe = os.environ | {"PYTHONPATH": str(source)}, subprocess.PIPE
+    return subprocess.Popen([sys.executable, "-c", WORKER], stdin=pipe, stdout=pipe, env=env)
+
+
+def fit(worker: Any, targets: np.ndarray, outliers: np.ndarray, **parameters: Any) -> tuple:
+    """The processor time, and the programs and votes."""
+    pickle.dump((targets, outliers, parameters), worker.stdin)
+    worker.stdin.flush()
+    return pickle.load(worker.stdout)
+
+
+def compare(earlier_source: Path) -> None:
+    readings = yaml.safe_load((ROOT / "config/config.yaml").read_text())["readings"]
+    with start(earlier_source) as earlier, start(ROOT / "src") as current:
+        for worker in (earlier, current):  # Compile.
+            fit(worker, np.eye(8), -np.eye(8), n_blocks=2, max_fpr=1)
+        for label in ("default", "closest"):
+            for name in DATASETS:
+                reading, (*rows, n_archives) = Reading(readings[label]), training_data(name)
+                factor, shift = scaler(rows[0], reading["scaling"])
+                rows = [X * factor + shift for X in rows]
+                parameters = reading.parameters({"n_archives": n_archives})
+                fits = [
+                    fit(worker, *rows, **parameters, random_state=seed)
+                    for seed in range(SEEDS)
+                    for worker in (earlier, current)
+                ]
+                times, found = zip(*fits, strict=True)
+                before, now = np.reshape(times, (SEEDS, 2)).T
+                print(
+                    f"{label}, {name}: {now.mean():.2f} s a fit; {before.sum() / now.sum():.2f}x "
+                    f"as fast (by seed {min(before / now):.2f} to {max(before / now):.2f}); "
+                    f"same programs and votes: {found[::2] == found[1::2]}"
+                )
 
 
 def main() -> None:
-    for name in DATASETS:
-        targets, outliers, n_archives = training_data(name)
-        problem = targets, outliers, Settings(n_archives=n_archives)
-        times, archives = {}, {}
-        for label, version in {"engine": evolve, "rough": rough.evolve}.items():
-            version(np.random.default_rng(0), *problem, 1)
-            start = time.perf_counter()
-            runs = [version(np.random.default_rng(seed), *problem, BLOCKS) for seed in range(SEEDS)]
-            times[label] = (time.perf_counter() - start) / SEEDS
-            archives[label] = [[list(code) for code, *_ in run] for run in runs]
-
-        twin = Twin(np.random.default_rng(0), *problem)
-        for block in range(TWIN_SKIPPED + TWIN_TIMED):
-            start = time.perf_counter() if block == TWIN_SKIPPED else start
-            twin.block()
-        twin_time = (time.perf_counter() - start) * BLOCKS / TWIN_TIMED
-        print(
-            f"{name}: {times['engine']:.2f} s a run; "
-            f"{times['rough'] / times['engine']:.1f}x the rough version ({times['rough']:.1f} s, "
-            f"same archives: {archives['engine'] == archives['rough']}); "
-            f"{twin_time / times['engine']:.0f}x the twin ({twin_time:.0f} s)"
-        )
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", EARLIER, "src"], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        compare(Path(folder, "src"))

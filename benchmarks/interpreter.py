@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmarks.common import ROOT, seconds
 from ocgp.compiling.jit import OPTIONS
-from ocgp.engine import interpreter, membership, pareto, sorting, vote
+from ocgp.engine import interpreter, membership, pareto, vote
 from ocgp.engine.program import ADD, DIVIDE, MAX_REGISTERS, encode
 
 N_TREES, N_FEATURES = 1000, 9
@@ -82,9 +82,8 @@ def vector_instructions() -> None:
     values, counts, band = np.zeros(128, np.float32), np.zeros(128, np.uint32), np.float32(0)
     for function, args in [
         (interpreter.run, (interpreter.new_machine(1, 1, 1), vote.pack([[]]), 0, 1)),
-        (sorting.search, (values.copy(), 8, values, 64, counts)),
         (membership.tally, (values, band, band, counts)),
-        (pareto.pareto_rank, (np.zeros((4, 8), np.float32), 8, np.zeros(8, np.int32))),
+        (pareto.pareto_rank, (np.zeros((4, 32), np.float32), np.arange(8), counts)),
     ]:
         compiled = numba.njit(**OPTIONS)(function)
         compiled(*args)

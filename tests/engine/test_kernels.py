@@ -1,17 +1,16 @@
 """Worked examples for the kernels, and properties against the twin."""
 
-import numba
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from ocgp.compiling.jit import OPTIONS
 from ocgp.engine import vote
 from ocgp.engine.axis import new_axis
+from ocgp.engine.interpreter import padded
 from ocgp.engine.membership import WIDTHS
-from ocgp.engine.pareto import crowding, pareto_rank
+from ocgp.engine.pareto import crowding, find_alike, pareto_rank
 from ocgp.engine.program import (
     ADD,
     DIVIDE,
@@ -22,18 +21,15 @@ from ocgp.engine.program import (
     find_effective,
     new_programs,
 )
-from ocgp.engine.regions import best_region
 from ocgp.engine.sampling import History, new_wheels, select
 from ocgp.engine.settings import Reading, Settings
-from ocgp.engine.sorting import heapsort
 from ocgp.engine.variation import PLATEAU, crossover, update_page_size
-from ocgp.engine.vectors import SPARE, WIDTH, count_up_to, count_within, gather
+from ocgp.engine.vectors import RUN
 from ocgp.gp.export import gp_source
 from ocgp.gp.printing import Program, render
 from tests.engine import twin
 
 R = 32  # registers; sources from R up are inputs
-compiled_best_region = numba.njit(**OPTIONS)(best_region)
 instructions = st.tuples(st.integers(0, 3), st.integers(0, 2), st.sampled_from([0, 1, 2, R, R + 1]))
 codes = st.lists(instructions, max_size=40)
 special = st.sampled_from([0.0, -0.0, 1e-320, 1e-40, 1e30, -1.0])
@@ -49,7 +45,7 @@ def effective(code):
 
 def region(targets, outliers, keep_tied=False):
     axis = new_axis(len(targets), len(outliers))
-    found, _ = compiled_best_region(axis, np.float32(targets), np.float32(outliers), keep_tied)
+    found = vote.find_region(axis, np.float32(targets), np.float32(outliers), keep_tied)
     return axis.targets[found.start : found.stop].tolist(), found.csd
 
 
@@ -122,18 +118,12 @@ def test_regions_equal_the_twins(targets, outliers, keep_tied):
     assert region(targets, outliers, keep_tied) == (out[rows].tolist(), csd)
 
 
-@numba.njit(**OPTIONS)
-def scanned(values, low, high, kept):
-    return count_within(values, low, high), gather(values, low, high, kept)
-
-
-@given(st.lists(outputs, max_size=3 * WIDTH), outputs, outputs)
-def test_the_vector_loops_equal_the_plain_ones(values, low, high):
-    inside = [value for value in values if low <= value <= high]
-    for scan in (scanned, scanned.py_func):
-        kept = np.zeros(len(values) + WIDTH, np.float32)
-        assert scan(np.float32(values), *np.float32([low, high]), kept) == (len(inside),) * 2
-        assert kept[: len(inside)].tolist() == inside
+@pytest.mark.parametrize("n_targets", [RUN - 1, RUN, RUN + 1, 2 * RUN - 1, 2 * RUN, 5 * RUN + 9])
+def test_regions_among_more_targets_than_are_sorted_at_once(n_targets):
+    for seed in range(10):
+        out = np.random.default_rng(seed).integers(-400, 400, n_targets + 30).astype(np.float32)
+        csd, rows, _ = twin.best_region(out, n_targets)
+        assert region(out[:n_targets], out[n_targets:]) == (out[rows].tolist(), csd)
 
 
 def test_the_knee_is_the_best_cutoff_of_equations_4_and_5():
@@ -152,14 +142,25 @@ def test_the_knee_is_the_best_cutoff_of_equations_4_and_5():
     assert (band.hits, band.false_positives) == (hits[best], false[best])
 
 
+def ranked(points):
+    n = len(points)
+    objectives, front = np.zeros((2, 5, padded(n + 1)), np.float32)
+    objectives[:2, :n] = np.transpose(points)
+    alike, rank, priority = np.zeros(n, int), np.zeros(n, np.int32), np.zeros(n, np.float32)
+    find_alike(objectives, n, np.zeros(64, np.int32), alike)
+    pareto_rank(objectives, alike, rank)
+    crowding(objectives, alike, rank, front, priority, True)
+    return rank.tolist(), priority.tolist()
+
+
 def test_pareto_rank_counts_dominators_and_crowding_finds_the_loner():
-    points = [(0, 9), (1, 8), (9, 0), (2, 9), (9, 9)]
-    objectives = np.array([(*point, 0, 0) for point in points], np.float32).T
-    rank, priority = np.zeros(5, np.int32), np.zeros(5, np.float32)
-    pareto_rank(objectives, 5, rank)
-    assert rank.tolist() == [0, 0, 0, 2, 4]
-    crowding(objectives, rank, np.zeros((5, 6), np.float32), priority)
+    rank, priority = ranked([(0, 9), (1, 8), (9, 0), (2, 9), (9, 9)])
+    assert rank == [0, 0, 0, 2, 4]
     assert priority == pytest.approx([-2 / 81, -2 / 81, -128 / 81, np.inf, np.inf])
+
+
+def test_equal_programs_each_dominate_and_are_each_others_neighbours():
+    assert ranked([(0, 9), (9, 0), (0, 9), (1, 9)]) == ([0, 0, 0, 2], [0, -2, 0, np.inf])
 
 
 def test_subset_selection_goes_70_percent_by_difficulty_and_30_by_age():
@@ -187,26 +188,3 @@ def test_the_page_size_cycles_on_plateaus_only():
             update_page_size(plateau, count, 8)
         sizes.append(plateau["page_size"])
     assert sizes == [1, 1, 2, 4, 8, 1, 1]
-
-
-@given(st.lists(st.integers(0, 20)))
-def test_heapsort(values):
-    array = np.array(values)
-    heapsort(array)
-    assert array.tolist() == sorted(values)
-
-
-@numba.njit(**OPTIONS)
-def counted(pivots, values, counts):
-    count_up_to(pivots, values, counts)
-
-
-@pytest.mark.parametrize("n", [0, 1, SPARE - 1, SPARE, SPARE + 1])
-def test_counting_pivots_is_a_search_among_them(n):
-    pivots, values = np.random.default_rng(n).integers(30, size=(2, n + SPARE)).astype(np.float32)
-    for count in (counted, counted.py_func):
-        counts = np.zeros(n + SPARE, np.uint32)
-        count(pivots[:21], values[:n], counts)
-        assert (
-            counts[:n].tolist() == np.sort(pivots[:21]).searchsorted(values[:n], "right").tolist()
-        )

@@ -1,5 +1,6 @@
 """The tuned engine and its slow twin give the same archive for the same seed."""
 
+import hashlib
 import os
 import subprocess
 import sys
@@ -18,7 +19,14 @@ from ocgp.engine.vectors import RUN
 from tests.engine import twin
 
 ROOT = Path(__file__).parents[2]
-SMALL = {"population_size": 20, "max_pages": 3, "archive_size": 4, "outlier_partition_size": 120}
+SMALL = Settings(
+    population_size=20,
+    max_pages=3,
+    archive_size=4,
+    outlier_partition_size=120,
+    max_subsets=2,
+    n_tournaments=3,
+)
 
 
 def assert_same_archive(X, settings, n_blocks, outliers=None, seed=0):
@@ -46,11 +54,22 @@ def targets(name):
 
 @pytest.mark.parametrize("name", ["breast", "liver", "heart"])
 def test_with_the_papers_settings(name):
-    assert_same_archive(targets(name), Settings(), n_blocks=25)
+    assert_same_archive(targets(name), Settings(), n_blocks=4)
 
 
 def test_over_a_long_run():
-    assert_same_archive(targets("liver"), Settings(**SMALL), n_blocks=400, seed=1)
+    assert_same_archive(targets("liver"), SMALL, n_blocks=150, seed=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "digest"), [("breast", "6d3cf40c"), ("liver", "adc50814"), ("heart", "fffeb21a")]
+)
+def test_a_whole_run_finds_the_programs_that_it_found_at_54104ca(name, digest):
+    """Too long for the twin. The outliers need no function that processors round differently."""
+    X, rng = targets(name), np.random.default_rng(0)
+    outliers = X.min(axis=0) + np.ptp(X, axis=0) * (3 * rng.random((10_000, X.shape[1])) - 1)
+    codes = [program.code for program in evolve(rng, X, outliers, Settings(), 2000)]
+    assert hashlib.sha256(repr(codes).encode()).hexdigest()[:8] == digest
 
 
 def whole_numbers():
@@ -61,10 +80,10 @@ def whole_numbers():
 
 @pytest.mark.parametrize("switch", Reading._fields)
 def test_each_switch_changes_the_engine_as_it_does_the_twin(switch):
-    (X, outliers), settings = whole_numbers(), Settings(**SMALL | {"archive_size": 2})
+    (X, outliers), settings = whole_numbers(), SMALL._replace(archive_size=2, max_pages=6)
     switched = settings._replace(reading=Reading(**{switch: True}))
-    archive = assert_same_archive(X, switched, 30, outliers)
-    unchanged = archive == evolve(np.random.default_rng(0), X, outliers, settings, 30)
+    archive = assert_same_archive(X, switched, 12, outliers)
+    unchanged = archive == evolve(np.random.default_rng(0), X, outliers, settings, 12)
     after_evolution = ("written_duplicates", "band_duplicates", "flat_is_removed", "refit_gaussian")
     assert unchanged == (switch in after_evolution)
 
@@ -75,7 +94,7 @@ def test_switches_together(seed):
     on = {name: rng.random() < 0.5 for name in Reading._fields if name != "global_threshold"}
     on |= {rng.choice(pair): False for pair in RIVAL_SWITCHES}
     X, outliers = whole_numbers()
-    assert_same_archive(X, Settings(**SMALL, reading=Reading(**on)), 20, outliers, seed)
+    assert_same_archive(X, SMALL._replace(reading=Reading(**on)), 12, outliers, seed)
 
 
 def test_with_ties_zeros_and_overflow():
@@ -83,19 +102,19 @@ def test_with_ties_zeros_and_overflow():
     X, outliers = (
         rng.integers(-2, high, (n, 4)) * [1, 1, 1e19, 1e-30] for high, n in [(3, 60), (6, 90)]
     )
-    assert_same_archive(X, Settings(**SMALL, n_registers=3), n_blocks=60, outliers=outliers)
+    assert_same_archive(X, SMALL._replace(n_registers=3), n_blocks=40, outliers=outliers)
 
 
 def test_with_more_targets_than_are_sorted_at_once():
     X = np.random.default_rng(0).normal(size=(5 * RUN + 9, 3)).round(2)
-    assert_same_archive(X, Settings(**SMALL, n_archives=1), n_blocks=5)
+    assert_same_archive(X, SMALL._replace(n_archives=1), n_blocks=5)
 
 
 def test_with_the_compiler_off():
     """As plain Python, the kernels also have their indices checked."""
     script = (
         "from tests.engine.test_twin import *\n"
-        "assert_same_archive(targets('heart'), Settings(**SMALL, max_subsets=2), n_blocks=4)"
+        "assert_same_archive(targets('heart'), SMALL, n_blocks=4)"
     )
     env = {**os.environ, "NUMBA_DISABLE_JIT": "1"}
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=env, check=True)

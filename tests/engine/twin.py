@@ -6,6 +6,7 @@ A program is a list of (op, dest, source).
 
 import math
 from dataclasses import dataclass, field
+from itertools import chain, groupby
 
 import numpy as np
 
@@ -46,27 +47,33 @@ def effective(code, n_registers, quotient=None):
     return tuple(reversed(kept))
 
 
+def moments(values):
+    mean = math.fsum(values) / len(values)
+    return mean, math.fsum((value - mean) ** 2 for value in values) / len(values)
+
+
 def best_region(out, n_targets, keep_tied=False):
     """Figure 3: (CSD, the region's rows, its neighbours' rows), or None."""
     is_target = np.arange(len(out)) < n_targets
-    usable = np.isfinite(out) & (keep_tied | ~(is_target & np.isin(out, out[n_targets:])))
+    is_tied = (out[:, None] == out[n_targets:]).any(axis=1)
+    usable = np.isfinite(out) & (keep_tied | ~(is_target & is_tied))
     order = np.flatnonzero(usable)[np.argsort(out[usable], kind="stable")]
-    regions = np.split(order, np.flatnonzero(np.diff(is_target[order])) + 1)
-    places = [i for i, rows in enumerate(regions) if len(rows) and is_target[rows[0]]]
+    regions = [list(rows) for _, rows in groupby(order.tolist(), lambda row: row < n_targets)]
+    places = [i for i, rows in enumerate(regions) if rows[0] < n_targets]
     if not places:
         return None
     largest = max(len(regions[i]) for i in places)
     large = [i for i in places if len(regions[i]) > 0.05 * n_targets]
-    out, found = out.astype(np.float64), []
+    out, found = out.tolist(), []
     for i in large or [i for i in places if len(regions[i]) == largest]:
         neighbours = [regions[j] for j in (i - 1, i + 1) if 0 <= j < len(regions)]
         distances = []
         for rows in neighbours:
-            a, b = out[regions[i]], out[rows]
-            spread = a.var() + b.var()
-            distances.append(abs(a.mean() - b.mean()) / np.sqrt(spread) if spread else 0)
+            a, b = (moments([out[row] for row in side]) for side in (regions[i], rows))
+            spread = a[1] + b[1]
+            distances.append(abs(a[0] - b[0]) / math.sqrt(spread) if spread else 0)
         csd = float(np.float32(min(min(distances, default=0), LARGEST)))
-        found.append((csd, regions[i], np.concatenate([np.array([], int), *neighbours])))
+        found.append((csd, regions[i], np.array([*chain(*neighbours)], int)))
     return max(found, key=lambda region: region[0])
 
 
@@ -208,7 +215,7 @@ class Twin:
             return accepted[:n], accepted[n:].sum(), np.array([], int)
         region = best_region(out, n, self.reading.keep_tied_targets)
         csd, rows, neighbours = region or (0, [], np.array([], int))
-        return np.isin(np.arange(n), rows), -csd, neighbours - n
+        return np.bincount(rows, minlength=n) > 0, -csd, neighbours - n
 
     def tournament(self, subset, covered, difficulty, sampled):
         rng, entrants = self.rng, []
@@ -265,7 +272,7 @@ class Twin:
         if region:
             values = out[region[1]].astype(np.float64)
             entrant.mean, entrant.deviation = values.mean(), values.std()
-            entrant.region = np.isin(np.arange(n), region[1])
+            entrant.region = np.bincount(region[1], minlength=n) > 0
             entrant.band = knee(
                 out, n, entrant.mean, entrant.deviation, self.widths, self.reading.corner_knee
             )

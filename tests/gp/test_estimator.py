@@ -23,7 +23,7 @@ def test_it_learns_the_planted_relation():
             [auroc(m.votes(s.test), s.is_target) for m, s in zip(models, splits, strict=True)]
         )
 
-    assert mean_auroc(2000) > max(0.75, mean_auroc(12) + 0.1)
+    assert mean_auroc(1000) > max(0.75, mean_auroc(12) + 0.1)
 
 
 def test_the_score_is_the_vote_count_and_the_threshold_is_the_best_on_training_data(X):

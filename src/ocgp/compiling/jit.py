@@ -58,7 +58,7 @@ def entry(function: Function) -> Function:
 def uninterrupted(compiled: Any, *arguments: Any) -> Any:
     """Call an entry, and answer Ctrl-C after it: numba crashes on one as it unpacks a generator."""
     handler = signal.getsignal(signal.SIGINT)
-    is_ready = getattr(compiled, "signatures", None)  # Compiling is long, and safe to stop.
+    is_ready = getattr(compiled, "overloads", None)  # Compiling is long, and safe to stop.
     if not (
         is_ready and callable(handler) and threading.current_thread() is threading.main_thread()
     ):

@@ -14,6 +14,7 @@ from numba.core import cgutils
 
 INT, INDEX, FLOAT = ir.IntType(64), ir.IntType(32), ir.FloatType()
 AVX512, AVX2, PORTABLE = 16, 8, 4  # float32 values in a register
+PERMUTES = {AVX512: "llvm.x86.avx512.permvar.sf.512", AVX2: "llvm.x86.avx2.permps"}
 PROBE = """define <16 x i32> @probe(<16 x i32> %a, <16 x i32> %b) {
   %sum = add <16 x i32> %a, %b
   ret <16 x i32> %sum
@@ -95,12 +96,11 @@ class Lanes:
 
     def permute(self, vector: ir.Value, places: ir.Value) -> ir.Value:
         """As `vector[places % width]`."""
-        if self.width != PORTABLE:
-            name = "avx2.permps" if self.width == AVX2 else "avx512.permvar.sf.512"
-            return self.call(f"llvm.x86.{name}", vector.type, vector, places)
+        if self.width in PERMUTES:
+            return self.call(PERMUTES[self.width], vector.type, vector, places)
         b, moved = self.b, vector
-        places = b.and_(places, constants([PORTABLE - 1] * PORTABLE))
-        for lane in map(INT, range(PORTABLE)):
+        places = b.and_(places, constants([self.width - 1] * self.width))
+        for lane in map(INT, range(self.width)):
             value = b.extract_element(vector, b.extract_element(places, lane))
             moved = b.insert_element(moved, value, lane)
         return moved
@@ -114,7 +114,8 @@ class Lanes:
             constants(sorted(range(self.width), key=lambda lane: not bits >> lane & 1))
             for bits in range(2**self.width)
         ]
-        table = self.b.module.globals.get("lane_orders") or cgutils.global_constant(
-            self.b.module, "lane_orders", ir.Constant.literal_array(orders), "linkonce_odr"
+        name = f"lane_orders_{self.width}"  # Kernels share a table by its name.
+        table = self.b.module.globals.get(name) or cgutils.global_constant(
+            self.b.module, name, ir.Constant.literal_array(orders), "linkonce_odr"
         )
         return self.permute(vector, self.b.load(self.b.gep(table, [INT(0), self.bits(mask)])))

@@ -115,7 +115,7 @@ def new_state(
         sampled=np.zeros(s.subset_size, np.int64),
         axis=new_axis(max_targets, max(max_outliers, s.subset_size)),
         wheels=new_wheels(max(max_outliers, n_partitions, s.n_archives)),
-        block_memo=new_memo(14, FIT),
+        block_memo=new_memo(16, FIT),
         subset_memo=new_memo(6, CLAIM),
         contest=Contest(
             entrants=np.zeros(n, np.int64),
