@@ -13,7 +13,7 @@ from ocgp.engine.objectives import N_OBJECTIVES
 
 
 @inlined
-def count_dominators(objectives: np.ndarray, k: int, n: int, n_padded: int) -> int:
+def count_dominators(objectives: np.ndarray, k: int, n: int, n_padded: int) -> np.int32:
     """How many of the first `n` programs dominate program `k`."""
     a, b, c, d = objectives[0], objectives[1], objectives[2], objectives[3]
     count = np.int32(0)

@@ -73,7 +73,7 @@ def select(
 
     taken[:n] = False
     for k in range(len(chosen)):
-        i = chosen[k] if chosen[k] >= 0 else np.int64(places[k]) % n
+        i = chosen[k] if chosen[k] >= 0 else int(places[k]) % n
         while taken[i]:  # Drawing again could take for ever when few items have weight.
             i = (i + 1) % n
         taken[i] = True

@@ -16,7 +16,7 @@ def merge_runs(values: np.ndarray, merged: np.ndarray, length: int) -> None:
             left = values[i] if i < middle else np.float32(np.inf)
             right = values[j] if j < stop else np.float32(np.inf)
             merged[k] = min(left, right)
-            i, j = i + (left <= right), j + (left > right)
+            i, j = i + int(left <= right), j + int(left > right)
 
 
 @inlined
