@@ -48,7 +48,7 @@ def test_the_same_seed_gives_the_same_model_in_any_process():
 def test_an_edit_to_a_callee_in_another_file_is_compiled(copy):
     assert [python(CUTOFF, cwd=copy).split() for _ in range(2)] == [["5", "0"], ["5", "1"]]
     callee = copy / "ocgp/engine/membership.py"
-    callee.write_text(callee.read_text().replace("mean + widths[k]", "mean - 0.5 + widths[k]"))
+    callee.write_text(callee.read_text().replace("ends(mean, widths", "ends(mean - 0.5, widths"))
     assert python(CUTOFF, cwd=copy).split() == ["4", "0"]
 
 
