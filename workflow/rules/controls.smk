@@ -3,27 +3,29 @@
 CONTROLS, ABLATIONS, FAIR = config["controls"], config["ablations"], config["fair"]
 BASELINES = {name: without(spec, "label") for name, spec in FAIR["baselines"].items() if spec}
 BLOCKS = [n for n in curve_blocks(config) if n != config["gp"]["n_blocks"]]
-UNEVOLVED = {"evolved": False}
 BREAST = {
     "rounded": {"choices": {"whole_numbers": "rounded"}},
     "flat_rejected": {"choices": {"flat": "nothing"}},
     "rounded_flat_rejected": {"choices": {"whole_numbers": "rounded", "flat": "nothing"}},
 }
+
+
+def unevolved(conditions):
+    return {f"{name}, unevolved": own | {"evolved": False} for name, own in conditions.items()}
+
+
 # Each experiment has its conditions, which change the reading, and its seeds on each split.
+FEW_SEEDS = -(-CONTROLS["degenerate_seeds"] // len(SPLITS))
 EXPERIMENTS = {
-    "unevolved": ({"default, unevolved": UNEVOLVED}, config["seeds"]),
-    "few_outliers": (
-        {"few": {"few_outliers": True}},
-        -(-CONTROLS["degenerate_seeds"] // len(SPLITS)),
-    ),
+    "unevolved": (unevolved({"default": {}}), config["seeds"]),
+    "few_outliers": ({"few": {"few_outliers": True}}, FEW_SEEDS),
     "learning": ({f"{n} blocks": {"gp": {"n_blocks": n}} for n in BLOCKS}, CONTROLS["curve_seeds"]),
-    "breast": (BREAST, CONTROLS["breast_seeds"]),
-    "default": ({"default": {}, "default, unevolved": UNEVOLVED}, 1),  # for planted problems
+    "breast": (BREAST | unevolved(BREAST), CONTROLS["breast_seeds"]),
+    "default": ({"default": {}} | unevolved({"default": {}}), 1),  # for planted problems
 }
 for name, variant in variants(config).items():
-    change = without(variant, "label", "group", "seeds")
-    conditions = {name: change, f"{name}, unevolved": change | UNEVOLVED}
-    EXPERIMENTS[f"variant-{name}"] = conditions, variant.get("seeds", ABLATIONS["seeds"])
+    own = {name: without(variant, "label", "group", "seeds")}
+    EXPERIMENTS[f"variant-{name}"] = own | unevolved(own), variant.get("seeds", ABLATIONS["seeds"])
 PLANTED = dict.fromkeys(EXPERIMENTS, ABLATIONS["planted_problems"])
 PLANTED["learning"] = CONTROLS["planted_problems"]
 PLANTED["default"] = max(PLANTED.values())
