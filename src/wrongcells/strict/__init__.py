@@ -1,4 +1,5 @@
-"""Strict rules hold in all rows but a few, and a cell that breaks one is wrong.
+"""Strict rules: a cell that breaks one is wrong. They are learnt, or declared in a rules file.
 
-`rulebook` learns and saves them, and `checking` applies them. Each kind of rule has a file.
+`rulebook` holds the rules of a table, `checking` applies them, and `rules_file` reads and writes
+them. Each kind of rule has a file, which also learns it.
 """

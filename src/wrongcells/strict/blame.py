@@ -59,18 +59,19 @@ class Trial:
             rule, (applies, breaks) = self.rules[k], self.rules[k].test(after)
             held = self.applies[k, rows] & ~self.breaks[k, rows]
             mends[:, place] = self.breaks[k, rows] & ~breaks
-            upsets = held & (breaks | (~applies & rule.vouches))
+            upsets = held & (breaks | (~applies & rule.confirms))
             gains += mends[:, place] - upsets * (1 if rule.column in change else USED)
         for name, values in change.items():
             is_usual = self.cells.columns[name].is_usual(values)
             gains -= np.where(np.isnan(values), UNKNOWN, UNUSUAL * ~is_usual)
         return gains, [frozenset(np.compress(line, related).tolist()) for line in mends]
 
-    def repairs(self, k: int, table: Cells) -> Iterator[tuple[int, Repair]]:
+    def repairs(self, k: int) -> Iterator[tuple[int, Repair]]:
         rule, rows = self.rules[k], np.flatnonzero(self.breaks[k])
-        cells = self.cells.take(rows, rule.needs)
-        for name, values in rule.repairs(cells, table):
+        cells, is_left = self.cells.take(rows, rule.needs), np.ones(len(rows), bool)
+        for name, values in rule.repairs(cells):
             mends = ~rule.test(cells.changed({name: values}))[1]
+            is_left &= ~mends
             gains, mended = self.gains(rows[mends], {name: values[mends]})
             for row, value, gain, own in zip(
                 rows[mends], values[mends], gains, mended, strict=True
@@ -78,6 +79,8 @@ class Trial:
                 likely = slip(cells.columns[name], self.cells[name][row], value)
                 gain += DIGIT_SLIP if "digit" in likely else SLIP * bool(likely)
                 yield row, Repair(gain, name, float(value), rule, own, likely)
+        for row in rows[is_left]:  # No break goes untold.
+            yield row, Repair(0, rule.column, np.nan, rule, frozenset([k]))
 
     def swaps(self, k: int) -> Iterator[tuple[int, Repair]]:
         """That two cells changed places. An order alone cannot show it, as any swap mends one."""
@@ -89,7 +92,7 @@ class Trial:
             for a, b in [*combinations(own, 2), *others]:
                 one, other = self.cells[a][rows], self.cells[b][rows]
                 fits = np.isfinite(one + other) & (one != other)
-                if not rule.vouches:  # Then both cells must be out of place, and fit once swapped.
+                if not rule.confirms:  # Then both cells must be out of place, and fit once swapped.
                     fits &= columns[a].is_usual(other) & columns[b].is_usual(one)
                     fits &= ~columns[a].is_usual(one) & ~columns[b].is_usual(other)
                 change = {a: other, b: one}
@@ -99,19 +102,18 @@ class Trial:
                     for row, value, gain, its in zip(
                         rows[fits], other[fits], gains, mended, strict=True
                     ):
-                        if b in own or not rule.vouches or len(its) > 1:
+                        if b in own or not rule.confirms or len(its) > 1:
                             yield row, Repair(gain + SWAP, a, float(value), rule, its, swapped=b)
 
 
 def faults(rules: list[Rule], table: Cells) -> Iterator[Fault]:
     """In each row the best repair is made, and then the next, until no rule is broken."""
-    rules = [rule for rule in rules if set(rule.needs) <= set(table.values)]
     rows = np.flatnonzero(np.any([rule.test(table)[1] for rule in rules], axis=0))
     if not len(rows):
         return
     trial, offers = Trial(rules, table.take(rows)), [list[Repair]() for _ in rows]
     for k in np.flatnonzero(trial.breaks.any(axis=1)).tolist():
-        for row, repair in (*trial.repairs(k, table), *trial.swaps(k)):
+        for row, repair in (*trial.repairs(k), *trial.swaps(k)):
             offers[row].append(repair)
     for row, repairs in zip(rows.tolist(), offers, strict=True):
         while repairs:
@@ -133,4 +135,4 @@ def preference(repair: Repair) -> tuple[bool, bool, int, bool, float]:
     """Among repairs that do as well: that of a cell which a rule gives, in the plainest words."""
     rule, is_given = repair.rule, repair.column == repair.rule.column
     is_known = bool(np.isfinite(repair.value))
-    return is_given and rule.vouches, is_known, -PLAIN.index(rule.kind), is_given, repair.gain
+    return is_given and rule.confirms, is_known, -PLAIN.index(rule.kind), is_given, repair.gain

@@ -1,137 +1,198 @@
-"""Identities: a column is a sum of products of others, to the rounding of the figures."""
+"""Identities: two sides are equal, to the rounding of the figures."""
 
+import ast
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from typing import Literal, Self, TypeAlias
 
 import numpy as np
-import pandas as pd
 
-from ocgp.base import symbol
+from ocgp.errors import InputError
 from wrongcells.strict.cells import Cells, Column
+from wrongcells.strict.expression import NOISE, parse
 from wrongcells.strict.rule import Rule
-from wrongcells.strict.terms import Term, evaluate, sum_text
 
 # What was rounded: only the result; also the inputs that have decimals; also whole numbers.
-RESULT, DECIMALS, ALL = range(3)
+Rounding: TypeAlias = Literal["result", "decimals", "all"]
+ROUNDINGS: tuple[Rounding, ...] = ("result", "decimals", "all")
+RESULT, DECIMALS, ALL = ROUNDINGS
 BREAK = 1.999  # A row breaks an identity by so many times what rounding can explain.
-SHOWN = 6
+SHOWN = 3
+
+
+def is_identity(text: str) -> bool:
+    """Whether it is one equation that computes something, or equates two columns."""
+    left, sign, right = parse(text).sides or (None, None, None)
+    computes = isinstance(left, ast.BinOp) or isinstance(right, ast.BinOp)
+    return sign is ast.Eq and (computes or len(parse(text).names) == 2)
 
 
 @dataclass
 class Identity(Rule):
-    """With `by`, each of its `groups` has a line of `weights`. Without, there is one line."""
+    """If a column stands alone on one side, the other side gives it."""
 
-    kind, vouches = "identity", True
+    word, kind, confirms = "expression", "identity", True
 
-    terms: list[Term]
-    weights: list[list[float]]
-    rounding: int = RESULT
-    by: str = ""
-    groups: list[float] | None = None
-    slack: float = BREAK
+    expression: str
+    rounding: Rounding | None = field(default=None, kw_only=True)  # or as the figures show
+    slack: float = field(default=BREAK, kw_only=True)
 
-    @property
-    def inputs(self) -> list[str]:
-        return list(dict.fromkeys(name for term in self.terms for name in term))
+    def __post_init__(self) -> None:
+        self.by, self.inputs, self.column = "", list(parse(self.expression).names), ""
+        self.left, _, self.right = parse(self.expression).sides  # type: ignore[misc]
+        name = parse(self.expression).name
+        leaves = [*map(name, ast.walk(parse(self.expression).tree))]
+        for left, right in ((self.right, self.left), (self.left, self.right)):
+            if name(left) and leaves.count(name(left)) == 1:
+                self.column, self.left, self.right = name(left), left, right
+        self.inputs = [other for other in self.inputs if other != self.column]
+        self.column = self.column or self.inputs[0]
 
     @property
     def names(self) -> list[str]:
-        return [self.column, *self.inputs, *[self.by] * bool(self.by)]
+        return list(dict.fromkeys([self.column, *self.inputs, *[self.by] * bool(self.by)]))
 
-    def weights_in(self, cells: Cells) -> np.ndarray:
-        """NaN in the rows of any other group."""
-        lines = pd.Index(self.groups).get_indexer(cells[self.by]) if self.by else [0]
-        return np.array([*self.weights, [np.nan] * len(self.terms)])[lines]
+    @property
+    def numeric(self) -> set[str]:
+        return set(parse(self.expression).numeric)
 
-    @np.errstate(all="ignore")
-    def parts(self, cells: Cells) -> np.ndarray:
-        return evaluate(self.terms, cells) * self.weights_in(cells)
+    @property
+    def is_sum(self) -> bool:
+        return isinstance(getattr(self.right, "op", None), ast.Add | ast.Sub)
 
-    @np.errstate(all="ignore")
-    def slope(self, cells: Cells, parts: np.ndarray, name: str) -> np.ndarray:
-        step = 1e-6 * np.abs(cells[name]) + 1e-9
-        return (self.parts(cells.changed({name: cells[name] + step})) - parts).sum(axis=1) / step
+    def result(self, cells: Cells) -> np.ndarray:
+        """What the column should hold; or, if it does not stand alone, that less the error."""
+        value = parse(self.expression).value
+        if self.column in self.inputs:
+            return cells[self.column] - value(self.left, cells) + value(self.right, cells)
+        return value(self.right, cells)
 
-    @np.errstate(all="ignore")
+    def slope(self, cells: Cells, name: str) -> np.ndarray:
+        """How the error falls as this column rises."""
+        step = 1e-6 * (np.abs(cells[name]) + (cells[name] == 0))
+        moved = cells.changed({name: cells[name] + step})
+        return (self.result(moved) - self.result(cells)) / step - (name == self.column)
+
     def errors(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
         """How far each row is off, and the most that rounding can explain."""
-        parts, column = self.parts(cells), cells.columns[self.column]
-        result, is_loose = parts.sum(axis=1), self.rounding != RESULT
-        bound = column.steps(result, is_loose) * (1 if is_loose else 0.5)
+        result, column = self.result(cells), cells.columns[self.column]
+        if column.is_text:
+            return cells[self.column] - result, np.zeros(len(cells))
+        is_loose = self.rounding in (DECIMALS, ALL)
+        bound = column.steps(result, is_loose)
+        if self.column in self.inputs:
+            bound = np.min([cells.columns[n].steps(cells[n]) for n in self.inputs], axis=0)
+        bound *= 1 if is_loose else 0.5
         for name in self.inputs if is_loose else ():
             source = cells.columns[name]
             if self.rounding == ALL or (source.step < 1 and not source.choices):
                 step = source.steps(cells[name], self.rounding == ALL)
-                bound += np.abs(self.slope(cells, parts, name)) * step / 2
-        return cells[self.column] - result, bound + 1e-13 * np.abs(parts).sum(axis=1) + 1e-300
+                bound += np.abs(self.slope(cells, name)) * step / 2
+        size = np.abs(result) + max(map(abs, column.usual), default=0)
+        return cells[self.column] - result, bound + NOISE * size + 1e-300
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
         error, bound = self.errors(cells)
         return np.isfinite(error), np.abs(error) > self.slack * bound
 
-    @np.errstate(all="ignore")
-    def repairs(self, cells: Cells, table: Cells) -> Iterator[tuple[str, np.ndarray]]:
-        target = cells[self.column]
-        solved = {self.column: self.parts(cells).sum(axis=1)}
+    def with_rounding(self, cells: Cells) -> Self:
+        """The inputs count as rounded if that explains the misses of over 1% of the rows."""
+        applies, breaks = self.test(cells)
+        error, bound = self.but(rounding=DECIMALS).errors(cells)
+        is_rounded = (breaks & (np.abs(error) <= bound)).sum() > 0.01 * applies.sum()
+        return self.but(rounding=DECIMALS if is_rounded else RESULT)
+
+    def repairs(self, cells: Cells) -> Iterator[tuple[str, np.ndarray]]:
+        solved = {self.column: self.result(cells)}
         for name in self.inputs:
             # Newton's method, on the power that the column has: one step, unless it has several.
-            power = max((term.get(name, 0) for term in self.terms), key=abs)
             value = np.where(cells[name] == 0, 1.0, cells[name])
+            one, twice = (self.slope(cells.changed({name: k * value}), name) for k in (1, 2))
+            power = np.nan_to_num(np.round(1 + np.log2(twice / one)), posinf=1, neginf=1)
+            power[power == 0] = 1
             for _ in range(4):
-                parts = self.parts(trial := cells.changed({name: value}))
-                change = (target - parts.sum(axis=1)) / self.slope(trial, parts, name)
+                trial = cells.changed({name: value})
+                change = (trial[self.column] - self.result(trial)) / self.slope(trial, name)
                 value = value * (1 + power * change / value) ** (1 / power)
                 value = np.where(value == 0, 1e-12, value)
             solved[name] = value
         for name, value in solved.items():
+            if cells.columns[name].is_text:
+                yield name, cells[next(other for other in solved if other != name)]
+                continue
             # Rounding blurs the solution, so try the cell with its point or sign moved too.
             ratio = value / cells[name]
             moved = cells[name] * np.sign(ratio) * 10 ** np.round(np.log10(np.abs(ratio)))
             for repair in (moved, value):
                 repair = cells.columns[name].rounded(repair)
                 yield name, np.where(np.isfinite(repair), repair, cells[name])
-        for group in self.groups or ():
-            yield self.by, np.full(len(cells), group)
-
-    @cached_property
-    def formulas(self) -> list[str]:
-        return [f"{symbol(self.column)} = {sum_text(line, self.terms)}" for line in self.weights]
 
     def claim(self, columns: dict[str, Column]) -> str:
-        if not self.by:
-            return self.formulas[0]
-        # Weights that rise and fall together from group to group share one rate.
-        weights, rates, terms = np.array(self.weights).T, list[np.ndarray](), []
-        factors = []
-        for line, term in zip(weights, self.terms, strict=True):
-            top = np.abs(line).argmax()
-            if np.ptp(line) == 0:
-                factors.append(line[0])
-                terms.append(term)
-                continue
-            same = (k for k, r in enumerate(rates) if np.allclose(line * r[top], r * line[top]))
-            if (k := next(same, len(rates))) == len(rates):
-                rates.append(line * np.sign(line[top]))
-            factors.append(line[top] / rates[k][top])
-            terms.append({f"\0{k}": 1} | term)
-        word = "rate" if all(len(term) > 1 for term in terms if "\0" in "".join(term)) else "value"
-        formula, values = sum_text(factors, terms), []
-        for k in range(len(rates)):
-            formula = formula.replace(f"`\0{k}`", word + f"_{k + 1}" * (len(rates) > 1))
-        for k, group in enumerate((self.groups or [])[:SHOWN]):
-            own = " and ".join(f"{rate[k] + 0.0:.7g}" for rate in rates)
-            values.append(f"{columns[self.by].show(group)} {own}")
-        listed = ", ".join(values) + ", …" * (len(self.weights) > SHOWN)
-        how_many = f"a {word}" if len(rates) == 1 else f"{word}s"
-        return f"{symbol(self.column)} = {formula}, with {how_many} for each {self.by} ({listed})"
+        return self.expression
 
-    def objection(self, table: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
-        expected = table.show(name, repair)
-        group = repair if name == self.by else table[self.by][row] if self.by else None
-        formula = self.formulas[0 if group is None else (self.groups or []).index(group)]
+    def objection(self, cells: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
+        if np.isnan(repair):
+            return "another value", f"the row should keep {self.expression}"
+        shown = (cells.show(other, repair) for other in (name, *self.names))
+        expected = next(filter(None, shown), "another value")
+        verb = ("needs" if name in self.inputs else "gives") + " about" * (self.rounding == ALL)
+        return expected, f"{self.expression} {verb} {expected}"
+
+
+@dataclass
+class IdentityByGroup(Identity):
+    """For each value of the column `by`, its own equation."""
+
+    word = "expressions"
+
+    expression: str = field(init=False, default="")
+    expressions: dict[str, str]
+    by: str
+
+    def __post_init__(self) -> None:
+        if not all(parse(text).sides and "=" in text for text in self.expressions.values()):
+            raise InputError("each of the expressions must be one equation.")
+        self.groups = {
+            group: Identity(text, rounding=self.rounding) for group, text in self.expressions.items()
+        }
+        given = {"" if r.column in r.inputs else r.column for r in self.groups.values()}
+        if len(given) != 1 or "" in given:
+            raise InputError("the expressions must all give the same column.")
+        self.column = given.pop()
+        self.inputs = list(dict.fromkeys(n for r in self.groups.values() for n in r.inputs))
+
+    @property
+    def numeric(self) -> set[str]:
+        return {self.column, *self.inputs}
+
+    @property
+    def is_sum(self) -> bool:
+        return False
+
+    def codes(self, cells: Cells) -> dict[float, Identity]:
+        codes = cells.columns[self.by].encode(list(self.groups)).tolist()
+        return dict(zip(codes, self.groups.values(), strict=True))
+
+    def result(self, cells: Cells) -> np.ndarray:
+        found = np.full(len(cells), np.nan)
+        for code, rule in self.codes(cells).items():
+            rows = np.flatnonzero(cells[self.by] == code)
+            found[rows] = rule.result(cells.take(rows, rule.inputs or [self.by]))
+        return found
+
+    def repairs(self, cells: Cells) -> Iterator[tuple[str, np.ndarray]]:
+        yield from super().repairs(cells)
+        for code in self.codes(cells):
+            yield self.by, np.full(len(cells), code)
+
+    def claim(self, columns: dict[str, Column]) -> str:
+        each = [f"{text} where {self.by} is {group}" for group, text in self.expressions.items()]
+        return "; ".join(each[:SHOWN]) + f"; and {len(each) - SHOWN} more" * (len(each) > SHOWN)
+
+    def objection(self, cells: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
+        code = repair if name == self.by else cells[self.by][row]
+        rule, group = self.codes(cells)[code], cells.show(self.by, code)
         if name == self.by:
-            return expected, f"the row has {formula}, as where it is {expected}"
-        where = f"where {self.by} is {table.show(self.by, group)}, " if group is not None else ""
-        verb = ("gives" if name == self.column else "needs") + " about" * (self.rounding == ALL)
-        return expected, f"{where}{formula} {verb} {expected}"
+            return group, f"the row has {rule.expression}, as where it is {group}"
+        expected, clause = rule.objection(cells, row, name, repair)
+        return expected, f"where {self.by} is {group}, {clause}"

@@ -1,18 +1,20 @@
 """Give some terms round weights, and test on all rows whether that makes an identity."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
-from wrongcells.strict.cells import Cells, evenly
-from wrongcells.strict.identities import ALL, BREAK, DECIMALS, RESULT, Identity
-from wrongcells.strict.rule import MIN_ROWS, Few
-from wrongcells.strict.terms import Term, evaluate, n_digits
+from wrongcells.strict.cells import Cells, Value, evenly
+from wrongcells.strict.expression import symbol
+from wrongcells.strict.identities import ALL, BREAK, DECIMALS, RESULT, ROUNDINGS, Identity, IdentityByGroup
+from wrongcells.strict.rule import A_FIFTH, MIN_ROWS, Allowance
+from wrongcells.strict.terms import Term, evaluate, n_digits, sum_text
 from wrongcells.tables.schema import DATE
 
 FIT_ROWS, SPARE_ROWS, ROUNDS = 1000, 4, 12
-MOST = 0.8  # of the rows must be in groups with weights, and keep the identity
+MOST = 0.75  # of the rows must be in groups with weights, and keep the identity
 # Many misses within so many bounds are rounding, or a loose fit.
 NEAR, NEAR_SHARE = 3, {RESULT: 0.01, DECIMALS: 0.003, ALL: 0.003}
 LOOSEST = 0.1  # in standard deviations: a group with larger errors gets no weights
@@ -20,6 +22,33 @@ TAIL = 6  # in bounds
 MAX_WEIGHTS = 3  # besides 1, in a formula that is not exact
 SHARP = 5  # A column spreads over so many bounds, or else a formula can be near it by chance.
 FEW_VALUES, ROUND_DIGITS = 8, 3
+
+
+@dataclass
+class Candidate(Identity):
+    """As the search holds it. With `by`, each of its `groups` has a line of `weights`."""
+
+    expression: str = field(init=False, default="")
+    column: str
+    terms: list[Term]
+    weights: list[list[float]]
+    by: str = ""
+    groups: list[float] | None = None
+
+    def __post_init__(self) -> None:
+        self.inputs = list(dict.fromkeys(name for term in self.terms for name in term))
+
+    def result(self, cells: Cells) -> np.ndarray:
+        lines = pd.Index(self.groups).get_indexer(cells[self.by]) if self.by else [0]
+        weights = np.array([*self.weights, [np.nan] * len(self.terms)])[lines]
+        return (evaluate(self.terms, cells) * weights).sum(axis=1)
+
+    def written(self, literal: Callable[[str, float], Value]) -> Identity:
+        texts = [f"{symbol(self.column)} = {sum_text(line, self.terms)}" for line in self.weights]
+        groups = [str(literal(self.by, group)) for group in self.groups or ()]
+        by_group = dict(zip(groups, texts, strict=False))
+        rule = IdentityByGroup(by_group, self.by, rounding=self.rounding) if self.by else Identity(texts[0])
+        return rule.but(rounding=self.rounding, slack=self.slack, unless=self.unless)
 
 
 def least_squares(values: np.ndarray, target: np.ndarray, scale: np.ndarray) -> np.ndarray:
@@ -60,11 +89,11 @@ def fit_weights(values: np.ndarray, target: np.ndarray, bound: np.ndarray) -> np
     values, target, usual, bound = values[fits], target[fits], usual[fits], bound[fits]
     weights, is_free = least_squares(values, target, usual), np.ones(values.shape[1], bool)
 
-    def misfit(weights: np.ndarray) -> float:
-        excess = np.maximum(np.abs(target - values @ weights) - bound * 1.0001, 0)
-        return float(np.square(excess / usual).sum())
+    def excess(weights: np.ndarray) -> float:
+        beyond = np.maximum(np.abs(target - values @ weights) - bound * 1.0001, 0)
+        return float(np.square(beyond / usual).sum())
 
-    allowed = 1.3 * misfit(weights) + 0.01
+    allowed = 1.3 * excess(weights) + 0.01
     for k in np.argsort(-np.abs(values * weights).sum(axis=0), kind="stable"):
         is_free[k] = False
         for number in round_numbers(float(weights[k])):
@@ -72,7 +101,7 @@ def fit_weights(values: np.ndarray, target: np.ndarray, bound: np.ndarray) -> np
             trial[k] = number
             if is_free.any():
                 trial[is_free] = least_squares(values[:, is_free], target - values @ trial, usual)
-            if misfit(trial) <= allowed:
+            if excess(trial) <= allowed:
                 weights = trial
                 break
     return weights
@@ -94,7 +123,7 @@ def finest(cells: Cells, name: str) -> np.ndarray:
     return cells.columns[name].steps(cells[name]) / 2 + 1e-13 * np.abs(cells[name]) + 1e-30
 
 
-def fit_identity(cells: Cells, name: str, terms: list[Term], by: str) -> Identity | None:
+def fit_identity(cells: Cells, name: str, terms: list[Term], by: str) -> Candidate | None:
     """With the finest rounding that fits, if most rows keep it. `is_strict` asks for more."""
     values, target = evaluate(terms, cells), cells[name]
     given = np.flatnonzero(np.isfinite(values).all(axis=1) & np.isfinite(target))
@@ -125,27 +154,40 @@ def fit_identity(cells: Cells, name: str, terms: list[Term], by: str) -> Identit
     n_rows = (values[given][:, is_used] != 0).sum(axis=0)
     if ((n_rows < 2 * SPARE_ROWS) & (np.abs(weights) != 1).any(axis=0)).any():
         return None
-    rule = Identity(name, terms, weights.tolist(), RESULT, by, list(lines) if by else None)
+    rule = Candidate(name, terms, weights.tolist(), by, list(lines) if by else None)
     if not np.ptp(weights, axis=0).any():
-        rule = Identity(name, terms, weights[:1].tolist())
-    for rounding in (RESULT, DECIMALS, ALL):
-        error, bound = replace(rule, rounding=rounding).errors(cells)
+        rule = Candidate(name, terms, weights[:1].tolist())
+    for rounding in ROUNDINGS:
+        error, bound = rule.but(rounding=rounding).errors(cells)
         off = np.abs(error / bound)[np.isfinite(error)]
-        n_near = ((off > 1.01) & (off < NEAR)).sum()
-        if (off < BREAK).sum() >= MOST * len(given) and n_near <= 1 + NEAR_SHARE[rounding] * len(
-            off
-        ):
+        near = error[np.isfinite(error)][(off > 1.01) & (off < NEAR)]
+        # Rounding errs both ways, and seldom leaves the other rows exact.
+        is_mistake = (off[off < BREAK] < 1e-3).all() and abs(np.sign(near).sum()) > 0.9 * len(near)
+        is_clear = is_mistake or len(near) <= 1 + NEAR_SHARE[rounding] * len(off)
+        if (off < BREAK).sum() >= MOST * len(given) and is_clear:
             # Where misses thin out slowly, as measurements do, only a wide one is a mistake.
             n_close = ((off > BREAK) & (off < TAIL)).sum()
             is_tail = n_close >= max(5, (off > BREAK).sum() / 3) and (off[off < 1.01] > 1e-3).any()
-            return replace(rule, rounding=rounding, slack=2 * TAIL if is_tail else BREAK)
+            return rule.but(rounding=rounding, slack=2 * TAIL if is_tail else BREAK)
     return None
 
 
-def is_strict(rule: Identity, cells: Cells, few: Few) -> bool:
+def is_plain(rule: Candidate, cells: Cells) -> bool:
+    """Whether the rows that keep it leave no doubt, however many others break it."""
+    keeps = np.not_equal(*rule.test(cells))
+    is_round = all(min(n_digits(w), n_digits(1 / w)) <= ROUND_DIGITS for w in np.ravel(rule.weights) if w)
+    n_full = np.sort((evaluate(rule.terms, cells)[keeps] != 0).sum(axis=0))
+    is_tested = (n_full[-2:] >= MIN_ROWS).all() and len(np.unique(cells[rule.column][keeps])) >= MIN_ROWS
+    is_copy = len(rule.inputs) == 1 and (np.abs(rule.weights) == 1).any()
+    return rule.rounding != ALL and rule.slack == BREAK and is_round and is_tested and not is_copy
+
+
+def is_strict(rule: Candidate, cells: Cells, allowed: Allowance) -> bool:
     """Whether few rows break it, and neither chance nor a good approximation explains that."""
     applies, breaks = rule.test(cells)
-    if applies.sum() < MIN_ROWS or breaks.sum() > few.of(applies.sum(), 0.03):
+    if applies.sum() < MIN_ROWS or breaks.sum() > allowed.breaks(applies.sum(), A_FIFTH + 0.02):
+        return False
+    if breaks.sum() > allowed.breaks(applies.sum(), 0.03) and not is_plain(rule, cells):
         return False
     error, bound = (part[applies] for part in rule.errors(cells))
     target, breaks = cells[rule.column][applies], breaks[applies]
@@ -159,7 +201,7 @@ def is_strict(rule: Identity, cells: Cells, few: Few) -> bool:
         return False
     if len(np.unique(target)) < FEW_VALUES and breaks.any():
         return False
-    if len(rule.terms) == 1 and rule.weights == [[1]] and breaks.sum() > few.of(len(target)):
+    if len(rule.terms) == 1 and rule.weights == [[1]] and breaks.sum() > allowed.breaks(len(target)):
         return False  # Two columns that are often equal need not be.
     is_date = [any(cells.columns[name].kind == DATE for name in term) for term in rule.terms]
     gives_date = cells.columns[rule.column].kind == DATE

@@ -1,151 +1,171 @@
-"""Keys: rows that agree in one column agree in another, as a city gives its country."""
+"""Keys: rows that agree in some columns agree in another, as a city gives its country."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from wrongcells.strict.cells import Cells, Column, digests, evenly
-from wrongcells.strict.rule import MIN_ROWS, Few, Rule, counted, joined, without_chains
-from wrongcells.tables.schema import DATE, NUMBER
+from ocgp.errors import InputError
+from wrongcells.strict.cells import Cells, Column, Value, evenly, together
+from wrongcells.strict.exceptions import with_exceptions
+from wrongcells.strict.rule import MIN_ROWS, Allowance, Rule, values_of, without_chains
+from wrongcells.tables.schema import CATEGORY, DATE, NUMBER
+from wrongcells.tables.text import joined
 
-PAIRS, SHOWN, MIN_GROUPS, FEW_GROUPS = 400, 3, 3, 5
+PAIRS, SHOWN, MIN_GROUPS, FEW_GROUPS, MAX_PAIRED = 400, 3, 3, 5, 8
 BY_CHANCE = 10  # Without the key, so many times more rows would differ from the commonest value.
 MAJORITY, VARIANT = 0.75, 0.05  # A second value in this share of a key's rows, twice, was meant.
 
 
 @dataclass
 class Key(Rule):
-    """Each of the `keys` of column `key` gives one of the `values`.
+    """Each line of `values` has the key's values, and then what they give.
 
-    Both are digests where their column is private.
+    Without any, a key gives the value that most of its rows have. With `variants`, a key is let
+    be if no value has a clear majority, or a second one has this share of its rows.
     """
 
-    kind, vouches = "key", True
+    word, kind, confirms = "key", "key", True
 
-    key: str
-    keys: list[float]
-    values: list[float]
+    key: list[str]
+    gives: str
+    values: list[list[Value]] = field(default_factory=list)
+    variants: float = 0.0
+
+    def __post_init__(self) -> None:
+        if self.gives in self.key or any(len(line) != len(self.names) for line in self.values):
+            raise InputError("a key gives another column, and each line of values has one for each.")
+        self.column = self.gives
+        self.lines: np.ndarray | None = None  # `values` as floats, a line for each of `names`
 
     @property
     def names(self) -> list[str]:
-        return [self.column, self.key]
+        return [self.gives, *self.key]
 
-    @cached_property
-    def mapping(self) -> pd.Series:
-        return pd.Series(self.values, self.keys, dtype=float)
+    def gather(self, cells: Cells) -> dict[str, np.ndarray]:
+        return {} if self.values else values_of(cells, self.needs)
 
-    @cached_property
-    def inverse(self) -> dict[float, list[float]]:
-        found: dict[float, list[float]] = {}
-        for key, value in zip(self.keys, self.values, strict=True):
-            found.setdefault(value, []).append(key)
-        return found
+    def within(self, whole: Cells) -> Self:
+        if self.values:
+            *keys, given = zip(*self.values, strict=True)
+            columns = zip(self.names, (given, *keys), strict=True)
+            return self.but(lines=np.array([whole.columns[n].encode(own) for n, own in columns]))
+        pairs = self.pairs(whole)
+        rows = pairs["row"][pairs["is_usual"] & pairs["is_clear"]].to_numpy()
+        return self.but(lines=np.array([whole[name][rows] for name in self.names]))
+
+    def pairs(self, cells: Cells) -> pd.DataFrame:
+        """For each key that recurs, and each of its values: its first `row`, and how many have it."""
+        keys = np.where(self.excepted(cells), np.nan, together([cells[n] for n in self.key]))
+        table = pd.DataFrame({"key": keys, "value": cells[self.gives], "row": range(len(cells))})
+        pairs = table.groupby(["key", "value"], sort=False)["row"].agg(row="first", n="size")
+        pairs = pairs.reset_index().sort_values("n", ascending=False, kind="stable")
+        size = pairs.groupby("key")["n"].transform("sum")
+        pairs = pairs.assign(size=size, is_usual=~pairs.duplicated("key"))[size > 1]
+        n, size, is_usual = pairs["n"], pairs["size"], pairs["is_usual"]
+        is_meant = ~is_usual & (n > 1) & (n >= self.variants * size)
+        is_clear = (n >= MAJORITY * size) & ~pairs["key"].isin(pairs["key"][is_meant])
+        return pairs.assign(is_meant=is_meant, is_clear=is_clear | (not self.variants))
 
     def given(self, cells: Cells) -> np.ndarray:
-        return self.mapping.reindex(stored(cells, self.key)).to_numpy()
+        assert self.lines is not None
+        values, keys = self.lines[0], together(list(self.lines[1:]))
+        mapping = pd.Series(values, keys)[~pd.Index(keys).duplicated()]
+        return mapping.reindex(together([cells[name] for name in self.key])).to_numpy()
+
+    def others(self, value: float) -> np.ndarray:
+        """The keys of one column that give this value."""
+        assert self.lines is not None
+        return self.lines[1, self.lines[0] == value]
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
-        given, own = self.given(cells), stored(cells, self.column)
+        given, own = self.given(cells), cells[self.gives]
         return np.isfinite(given) & np.isfinite(own), given != own
 
     def claim(self, columns: dict[str, Column]) -> str:
-        return f"{self.key} gives {self.column}"
+        return f"{joined(self.key, 'and')} give{'s' * (len(self.key) == 1)} {self.gives}"
 
-    def repairs(self, cells: Cells, table: Cells) -> Iterator[tuple[str, np.ndarray]]:
-        yield self.column, restored(table, self.column, self.given(cells))
+    def repairs(self, cells: Cells) -> Iterator[tuple[str, np.ndarray]]:
+        yield self.gives, self.given(cells)
         # The key is only suspect if another would give this value.
-        others = [self.inverse.get(value, []) for value in stored(cells, self.column).tolist()]
-        only = np.array([keys[0] if len(keys) == 1 else np.nan for keys in others])
-        has_other = np.array([bool(keys) for keys in others])
-        yield self.key, np.where(has_other, restored(table, self.key, only), cells[self.key])
+        assert self.lines is not None
+        for name, line in zip(self.key, self.lines[1:], strict=True):
+            others = pd.Series(line).groupby(self.lines[0]).agg(["first", "nunique"])
+            first, n = others.reindex(cells[self.gives]).to_numpy(float).T
+            yield name, np.where(n == 1, first, np.where(n > 1, np.nan, cells[name]))
 
-    def objection(self, table: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
-        key, value = (table.show(n, table[n][row]) for n in (self.key, self.column))
-        expected = table.show(name, repair) if np.isfinite(repair) else ""
-        if name == self.column:
+    def objection(self, cells: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
+        *keys, value = (cells.show(n, cells[n][row]) for n in (*self.key, self.gives))
+        expected = cells.show(name, repair) if np.isfinite(repair) else ""
+        if name == self.gives:
+            where = joined((f"{n} is {own}" for n, own in zip(self.key, keys, strict=True)), "and")
             expected = expected or f"another {name}"
-            given = f"where {self.key} is {key} it is {expected}"
-            return expected, f"{self.key} gives {name}, and {given}"
-        if not expected and not table.columns[name].is_private:
-            own = stored(table.take(np.array([row]), self.names), self.column)[0]
-            if 0 < len(keys := self.inverse.get(own, [])) <= SHOWN:
-                expected = joined(table.show(name, other) for other in keys)
-        if not expected:
-            return (
-                f"another {name}",
-                f"{name} gives {self.column}, and {value} is not that of {key}",
-            )
-        return expected, f"{name} gives {self.column}, and {value} goes with {expected}"
+            return expected, f"where {where} it should be {expected}"
+        if not expected and not cells.columns[name].is_private and len(self.key) == 1:
+            others = [cells.show(name, other) for other in self.others(cells[self.gives][row])]
+            expected = joined(others) if 0 < len(others) <= SHOWN and all(others) else ""
+        fits = f"goes with {expected}" if expected else f"is not that of {joined(keys, 'and')}"
+        return expected or f"another {name}", f"{self.claim({})}, and {value} {fits}"
 
 
-def is_hidden(column: Column) -> bool:
-    return column.is_private and not column.is_text
-
-
-def stored(cells: Cells, name: str) -> np.ndarray:
-    return digests(cells[name]) if is_hidden(cells.columns[name]) else cells[name]
-
-
-def restored(table: Cells, name: str, values: np.ndarray) -> np.ndarray:
-    """From digests to the numbers, if the table has them."""
-    if not is_hidden(table.columns[name]):
-        return values
-    distinct = np.unique(table[name][np.isfinite(table[name])])
-    return pd.Series(distinct, digests(distinct)).reindex(values).to_numpy()
-
-
-def learn_key(cells: Cells, key: str, name: str, few: Few) -> Key | None:
-    pairs = pd.DataFrame({"key": stored(cells, key), "value": stored(cells, name)})
-    pairs = pairs.dropna().value_counts().reset_index(name="n")  # the commonest first
-    pairs["size"] = pairs.groupby("key")["n"].transform("sum")
-    pairs = pairs[pairs["size"] > 1]
-    is_first = ~pairs.duplicated("key")
-    usual, others = pairs[is_first], pairs[~is_first]
+def learn_key(cells: Cells, key: list[str], name: str, allowed: Allowance) -> Key | None:
+    rule = Key(key, name, variants=round(VARIANT + allowed.typos, 3))
+    pairs = rule.pairs(cells)
+    usual, others = pairs[pairs["is_usual"]], pairs[~pairs["is_usual"]]
     n_tests, n_breaks = pairs["n"].sum() - len(usual), others["n"].sum()
     if len(usual) < MIN_GROUPS or n_tests < MIN_ROWS:
         return None
     # A key with few values, or a number, can go with another column for softer reasons.
-    is_soft = len(usual) < FEW_GROUPS or cells.columns[key].kind in (NUMBER, DATE)
-    meant = (others["n"] > 1) & (others["n"] >= (VARIANT + few.dirt) * others["size"])
-    if n_breaks > (Few().of(n_tests, 0.005) if is_soft else few.of(n_tests, 0.02)):
+    is_soft = len(usual) < FEW_GROUPS or cells.columns[key[0]].kind in (NUMBER, DATE)
+    if n_breaks > (Allowance().breaks(n_tests, 0.005) if is_soft else allowed.breaks(n_tests, 0.02)):
         return None
-    if others["n"][meant].sum() > max(n_breaks / 3, 2):
+    if others["n"][others["is_meant"]].sum() > max(n_breaks / 3, 2):
         return None
     commonest = pairs.groupby("value")["n"].sum().idxmax()
     n_telling = (usual["n"] - 1)[usual["value"] != commonest].sum()
-    if n_telling < max(MIN_ROWS, BY_CHANCE * n_breaks / (1 + 100 * few.dirt)):
+    if n_telling < max(MIN_ROWS, BY_CHANCE * n_breaks / (1 + 100 * allowed.typos)):
         return None
-    usual = usual[
-        (usual["n"] >= MAJORITY * usual["size"]) & ~usual["key"].isin(others["key"][meant])
-    ]
-    return Key(name, key, usual["key"].tolist(), usual["value"].tolist()) if len(usual) else None
+    columns = [cells.columns[each] for each in key]
+    if all(c.kind == CATEGORY or c.choices for c in columns) and not cells.columns[name].is_private:
+        rows = usual["row"][usual["is_clear"]]
+        values = [[cells.literal(n, cells[n][row]) for n in (*key, name)] for row in rows]
+        return Key(key, name, values) if values else None
+    return Key(key, name) if usual["is_clear"].all() else rule
 
 
-def learn_keys(cells: Cells, few: Few, computed: set[str]) -> list[Key]:
+def followers(cells: Cells, key: list[str], names: list[str], allowed: Allowance) -> Iterator[str]:
+    """Those that the key may give, at a quick look at pairs of rows with the same key."""
+    keys = together([cells[name] for name in key])
+    shuffled = np.random.default_rng(0).permutation(len(cells))[:100_000]
+    order = shuffled[np.argsort(keys[shuffled], kind="stable")]
+    places = evenly(np.flatnonzero(np.diff(keys[order]) == 0), PAIRS)
+    rows = np.array([order[places], order[places + 1]])
+    for name in names if len(places) >= MIN_ROWS else ():
+        one, other = cells[name][rows]
+        n_differ = (np.abs(one - other) > 0).sum()
+        n_by_chance = (np.abs(one - np.roll(other, len(other) // 2)) > 0).sum()
+        is_rare = n_differ <= 2 * allowed.breaks(np.isfinite(one - other).sum(), 0.03)
+        if name not in key and is_rare and n_by_chance > 2 * n_differ:
+            yield name
+
+
+def learn_keys(cells: Cells, allowed: Allowance, computed: set[str]) -> list[Key]:
     """`computed` are the columns of identities, which are amounts and no keys."""
-    names, found = list(cells.values), {}
-    rng = np.random.default_rng(0)
-    shuffled = rng.permutation(len(cells))
-    for key in names:
-        column = cells.columns[key]
-        if column.kind == NUMBER and (column.coarse_step != 1 or key in computed):
-            continue
-        # A quick look first, at pairs of rows with the same key.
-        order = shuffled[np.argsort(cells[key][shuffled], kind="stable")]
-        places = evenly(np.flatnonzero(np.diff(cells[key][order]) == 0), PAIRS)
-        if len(places) < MIN_ROWS:
-            continue
-        rows = np.array([order[places], order[places + 1]])
-        for name in names:
-            one, other = cells[name][rows]
-            n_differ = (np.abs(one - other) > 0).sum()
-            if name != key and n_differ <= 2 * few.of(np.isfinite(one - other).sum(), 0.03):
-                n_by_chance = (np.abs(one - np.roll(other, len(other) // 2)) > 0).sum()
-                if n_by_chance > 2 * n_differ and (rule := learn_key(cells, key, name, few)):
-                    found[key, name] = rule
+    found, nearly = {}, {}
+    for key, column in cells.columns.items():
+        if column.kind != NUMBER or (column.coarse_step == 1 and key not in computed):
+            nearly[key] = list(followers(cells, [key], list(cells.values), allowed))
+            found |= {(key, n): r for n in nearly[key] if (r := learn_key(cells, [key], n, allowed))}
     # Of two ways to a column, keep the one through text, and then the one from the left.
     links = sorted(found, key=lambda link: not cells.columns[link[0]].is_text)
-    return [counted(found[link], cells, []) for link in without_chains(links)]
+    rules = [found[link] for link in without_chains(links)]
+    # Two categories may give a number, as a name and a size give a price.
+    for a, b in combinations(cells.named(CATEGORY)[:MAX_PAIRED], 2):
+        given = {*nearly[a], *nearly[b], *(rule.gives for rule in rules)}
+        free = [name for name in cells.named(NUMBER) if name not in given]
+        for name in followers(cells, [a, b], free, allowed):
+            rules += filter(None, [learn_key(cells, [a, b], name, allowed)])
+    return [with_exceptions(rule, cells) for rule in rules]

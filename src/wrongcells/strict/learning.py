@@ -7,42 +7,56 @@ import numpy as np
 from wrongcells.strict.cells import Cells
 from wrongcells.strict.identity_search import learn_identities
 from wrongcells.strict.keys import learn_keys
-from wrongcells.strict.orders import learn_orders, learn_signs
+from wrongcells.strict.orders import learn_orders, learn_signs, learn_totals
+from wrongcells.strict.presence import learn_presence
 from wrongcells.strict.ranges import learn_ranges
-from wrongcells.strict.rule import Few, Rule
+from wrongcells.strict.rule import Allowance, Rule
 from wrongcells.strict.shapes import learn_shapes
 from wrongcells.strict.spelling import learn_spellings
-from wrongcells.strict.unique import learn_unique
+from wrongcells.strict.unique import learn_unique, row_digests
 from wrongcells.strict.words import learn_readable
 
 
-def learn_rules(table: Cells) -> list[Rule]:
-    """First those on the text of single cells, so that the others learn from what is left."""
-    on_text: list[Rule] = [*learn_readable(table), *learn_spellings(table, Few())]
+def learn_rules(table: Cells, unchecked: list[str]) -> list[Rule]:
+    """The most telling first. Those on text are learnt first, and the rest from what they leave."""
+    readable, spellings = list(learn_readable(table, unchecked)), list(learn_spellings(table))
+    tests = [rule.but(lenient=False).test(table) for rule in (*readable, *spellings)]
+    shares = [breaks.sum() / applies.sum() for applies, breaks in tests if applies.any()]
     # The median, so that one bad column does not lower the bar for the others.
-    shares = [1 - rule.kept / rule.rows for rule in on_text if rule.rows]
-    few = Few(float(np.median(shares)) if len(shares) > 4 else 0.0)
-    shapes = list(learn_shapes(cells := without_breaks(table, on_text), few))
-    cells = without_breaks(cells, shapes)
+    allowed = Allowance(float(np.median(shares)) if len(shares) > 4 else 0.0)
+    cells = without_breaks(table, [*readable, *spellings])
+    cells = without_breaks(cells, shapes := list(learn_shapes(cells, allowed)))
 
-    identities = learn_identities(cells, few)
+    identities = learn_identities(cells, allowed)
     amounts = [[rule.column, *rule.inputs] for rule in identities]
-    keys = learn_keys(cells, few, set().union(*amounts))
-    derived = {rule.column for rule in (*identities, *keys)}
     computed = {rule.column for rule in identities}
-    between = [
+    # In the copies of a row, every column would seem to give every other.
+    originals = np.unique(row_digests(table), return_index=True, equal_nan=False)[1]
+    is_free = len(originals) < 0.7 * len(cells)  # Then equal rows are no copies.
+    distinct = cells if is_free else cells.take(np.sort(originals))
+    keys = learn_keys(distinct, allowed, set().union(*amounts))
+    derived = computed | {rule.column for rule in keys}
+    given = computed | {rule.column for rule in keys if not derived & set(rule.key)}
+    unique = list(learn_unique(table, allowed, given))
+    ids = {rule.column for rule in unique if len(rule.columns) == 1}
+    return [
         *identities,
         *keys,
-        *learn_orders(cells, few, tied(amounts)),
-        *learn_signs(cells, few, derived),
-        *learn_unique(table, few, computed | {r.column for r in keys if r.key not in derived}),
+        *unique,
+        *learn_totals(cells, allowed),
+        *learn_orders(cells, allowed, tied(amounts)),
+        *learn_signs(cells, allowed, derived),
+        *readable,
+        *spellings,
+        *shapes,
+        *learn_presence(table, allowed, ids, identities),
+        *learn_ranges(cells, allowed, computed),
     ]
-    return [*between, *on_text, *shapes, *learn_ranges(cells, few, computed)]
 
 
 def without_breaks(cells: Cells, rules: Iterable[Rule]) -> Cells:
     for rule in rules:
-        cells = cells.without(rule.column, rule.test(cells)[1])
+        cells = cells.without(rule.column, rule.but(lenient=False).test(cells)[1])
     return cells
 
 

@@ -1,137 +1,247 @@
-"""Orders: one column is never below another, or never below 0."""
+"""Comparisons, such as that one column is never below another; and totals that never fall."""
 
+import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
-from scipy.stats import spearmanr
+import pandas as pd
 
-from ocgp.base import symbol
 from wrongcells.strict.cells import Cells, Column, evenly
-from wrongcells.strict.rule import MIN_ROWS, Few, Rule, counted, without_chains
-from wrongcells.tables.schema import DATE, NUMBER
+from wrongcells.strict.exceptions import with_exceptions
+from wrongcells.strict.expression import parse, symbol
+from wrongcells.strict.rule import MIN_ROWS, Allowance, CellRule, Rule, values_of, without_chains
+from wrongcells.tables.schema import CATEGORY, DATE, NUMBER
+from wrongcells.tables.text import joined
 
 SCREEN_ROWS, MIN_NUMBER_ROWS, EDGE = 400, 50, 0.05
 BY_CHANCE, DATES_BY_CHANCE = 0.1, 0.02  # Rows paired at random must break it so often.
 ALIKE = 0.8  # Without a wall, two columns must rise together, as a low and a high do.
 WALL, MIN_MISSING = 10, 12  # A wall has so many times fewer rows beyond it than a tail would.
+MAX_GROUPINGS, HEAD_ROWS = 6, 5000
+# For each sign: how it reads for numbers and for dates, and the sign with its sides exchanged.
+SIGNS: dict[type, tuple[str, str, type]] = {
+    ast.GtE: ("at least {}", "{} or later", ast.LtE), ast.Gt: ("over {}", "after {}", ast.Lt),
+    ast.LtE: ("at most {}", "{} or earlier", ast.GtE), ast.Lt: ("under {}", "before {}", ast.Gt),
+    ast.Eq: ("{}", "{}", ast.Eq), ast.NotEq: ("other than {}", "other than {}", ast.NotEq),
+}  # fmt: skip
 
 
 @dataclass
-class Order(Rule):
-    """`column` is at least `lower`, or at least 0. Only a miss beyond the margin is a break."""
+class Comparison(Rule):
+    """Any expression that is no identity. Only a miss beyond the margin is a break."""
 
-    kind = "order"
+    word, kind = "expression", "order"
 
-    lower: str = ""
+    expression: str
     margin: float = 0.0
-    or_equal: bool = True
+
+    def __post_init__(self) -> None:
+        self.column = self.names[0]
+        self.is_sign = self.expression in (f"{symbol(self.column)} {s} 0" for s in (">=", ">"))
 
     @property
     def names(self) -> list[str]:
-        return [self.column, *[self.lower] * bool(self.lower)]
+        return parse(self.expression).names
+
+    @property
+    def numeric(self) -> set[str]:
+        return parse(self.expression).numeric
+
+    @property
+    def is_telling(self) -> bool:
+        return self.kept < self.rows or not self.is_sign
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
-        lead = cells[self.column] - (cells[self.lower] if self.lower else 0)
-        return np.isfinite(lead), lead < -self.margin if self.or_equal else lead <= 0
+        truth = parse(self.expression).truth(cells, margin=self.margin)
+        return ~np.isnan(truth), truth == 0
 
     def claim(self, columns: dict[str, Column]) -> str:
-        lower = symbol(self.lower) if self.lower else 0
-        return f"{symbol(self.column)} {'>=' if self.or_equal else '>'} {lower}"
+        return self.expression
 
-    def repairs(self, cells: Cells, table: Cells) -> Iterator[tuple[str, np.ndarray]]:
-        if not self.lower:
+    def repairs(self, cells: Cells) -> Iterator[tuple[str, np.ndarray]]:
+        if self.is_sign:
             yield self.column, -cells[self.column]
-        for name in self.names:
-            yield name, np.full(len(cells), np.nan)
+        yield from super().repairs(cells)
 
-    def objection(self, table: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
-        claim = self.claim(table.columns)
-        if not self.lower:
-            expected = "at least 0" if self.or_equal else "over 0"
-            return table.show(name, repair) if np.isfinite(repair) else expected, claim
-        other = self.lower if name == self.column else self.column
-        bound = table.show(other, table[other][row])
-        is_date = table.columns[name].kind == DATE
-        ends = ("{} or later", "{} or earlier") if is_date else ("at least {}", "at most {}")
-        return ends[name != self.column].format(bound), f"{claim}, and {other} is {bound}"
+    def objection(self, cells: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
+        expression = parse(self.expression)
+        if expression.sides:
+            left, sign, right = expression.sides
+            for own, op, other in ((left, sign, right), (right, SIGNS[sign][2], left)):
+                if expression.name(own) == name:
+                    column, text = cells.columns[name], ast.unparse(other)
+                    value = expression.value(other, cells.take([row], self.names), column)[0]
+                    bound = cells.show(expression.name(other) or name, value)
+                    should = SIGNS[op][column.kind == DATE].format
+                    which = f", which is {bound}" * (len(self.names) > 1)
+                    expected = cells.show(name, repair) if np.isfinite(repair) else should(bound)
+                    return str(expected), f"should be {should(text)}{which}"  # type: ignore[operator]
+        others = [f"{n} is {cells.show(n, cells[n][row])}" for n in self.names if n != name]
+        beside = f", and {joined(others, 'and')}" if others else ""
+        return "another value", f"the row should keep {self.expression}{beside}"
 
 
-def margin(lead: np.ndarray, few: Few, is_plain: bool) -> float | None:
+@dataclass
+class NeverFalls(CellRule):
+    """From row to row, or along `order_by`; with `by`, among the rows with one value of that."""
+
+    word, kind = "never_falls", "fall"
+
+    column: str
+    by: str = ""
+    order_by: str = ""
+
+    def __post_init__(self) -> None:
+        self.bounds: dict[int, float] = {}  # for each wrong row, the neighbour that it passes
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in (self.column, self.by, self.order_by) if name]
+
+    @property
+    def numeric(self) -> set[str]:
+        return set(self.names) - {self.by}
+
+    def gather(self, cells: Cells) -> dict[str, np.ndarray]:
+        return values_of(cells, self.needs)
+
+    def series(self, whole: Cells) -> tuple[np.ndarray, np.ndarray]:
+        """The rows in order, and whether each is followed by one of its group."""
+        rows = np.flatnonzero(self.judge(whole)[0] & ~self.excepted(whole))
+        if keys := [whole[name][rows] for name in (self.order_by, self.by) if name]:
+            rows = rows[np.lexsort(keys)]
+        return rows, np.diff(whole[self.by][rows] if self.by else 0 * rows) == 0
+
+    def within(self, whole: Cells) -> Self:
+        rows, follows = self.series(whole)
+        x, bounds = whole[self.column][rows], {}
+        for k in np.flatnonzero(follows & (np.diff(x) < 0)).tolist():
+            before = x[k - 1] if k and follows[k - 1] else -np.inf
+            after = x[k + 2] if k + 1 < len(follows) and follows[k + 1] else np.inf
+            is_peak = before <= x[k + 1] and x[k] > after
+            bounds[int(whole.places[rows[k + (not is_peak)]])] = x[k + is_peak]
+        return self.but(bounds=bounds)
+
+    def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
+        applies = np.all([np.isfinite(cells[name]) for name in self.names], axis=0)
+        return applies, np.isin(cells.places, list(self.bounds))
+
+    def claim(self, columns: dict[str, Column]) -> str:
+        along, within = f" along {self.order_by}", f" for one {self.by}"
+        return f"{self.column} never falls{along * bool(self.order_by)}{within * bool(self.by)}"
+
+    def objection(self, cells: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
+        bound = self.bounds[cells.places[row]]
+        end, side = ("least", "before") if cells[name][row] < bound else ("most", "after")
+        expected = f"at {end} {cells.show(name, bound)}"
+        return expected, f"should be {expected}, as in the row {side}: {self.claim({})}"
+
+
+def rounded(width: float) -> float:
+    return float(f"{width:.6g}")
+
+
+def margin(lead: np.ndarray, allowed: Allowance, is_plain: bool) -> float | None:
     """How far below 0 a lead must be to be wrong. None if low leads only thin out, as a tail does.
 
     `is_plain` says that a rule is likely beforehand, as between two dates.
     """
     above, below = np.sort(lead[lead >= 0]), lead[lead < 0]
-    if len(below) > few.of(len(lead), 0.02 if is_plain else 0.01) or not above.any():
+    if len(below) > allowed.breaks(len(lead), 0.02 if is_plain else 0.01) or not above.any():
         return None
     width = max(above[int(EDGE * len(above))], above[above > 0][0])
     first, second = np.diff(np.searchsorted(above, np.array([-1, 1.001, 2.002]) * width))
     in_a_tail, near = first * min(first / (second + 1), 1), (below >= -width).sum()
     if in_a_tail >= max(MIN_MISSING, WALL * near) or (is_plain and near <= len(below) / 2):
         return 0.0
-    return None if near > len(below) / 4 else float(width)
+    return None if near > len(below) / 4 else rounded(width)
 
 
-def learn_signs(cells: Cells, few: Few, derived: set[str]) -> Iterator[Order]:
+def learn_signs(cells: Cells, allowed: Allowance, derived: set[str]) -> Iterator[Comparison]:
     for name in cells.named(NUMBER):
         values = cells[name][np.isfinite(cells[name])]
         if name in derived or len(values) < MIN_NUMBER_ROWS or not np.ptp(values):
             continue
         distinct, counts = np.unique(values[values < 0], return_counts=True)
-        if len(distinct) == 1 and counts[0] > few.repeats(len(values)):
+        if len(distinct) == 1 and counts[0] > allowed.repeats(len(values)):
             continue  # A code, such as -1.
-        if (width := margin(values, few, False)) is not None:
+        if (width := margin(values, allowed, False)) is not None:
             if not values.all():  # What can be 0 can often be a little less, as a height can.
-                width = max(width, float(np.quantile(values, 0.25)))
+                width = max(width, rounded(np.quantile(values, 0.25)))
             never_0 = cells.columns[name].step == 1 and values.all() and (values == 1).sum() >= 100
-            yield counted(Order(name, "", width, not never_0), cells, [])
+            rule = Comparison(f"{symbol(name)} {'>' if never_0 else '>='} 0", width * (not never_0))
+            yield with_exceptions(rule, cells)
 
 
-def learn_orders(cells: Cells, few: Few, tied: list[set[str]]) -> Iterator[Order]:
+def learn_orders(cells: Cells, allowed: Allowance, tied: list[set[str]]) -> Iterator[Comparison]:
     """`tied` are sets of columns whose order follows from other rules."""
     for kind in (DATE, NUMBER):
-        names = [
-            name for name in cells.named(kind) if len(cells.columns[name].choices) not in (1, 2)
-        ]
+        names = [n for n in cells.named(kind) if len(cells.columns[n].choices) not in (1, 2)]
         rows, found = evenly(np.arange(len(cells)), SCREEN_ROWS), {}
         sample = np.array([cells[name][rows] for name in names])
         shuffled = np.random.default_rng(0).permutation(sample.T).T
+        share = allowed.breaks(SCREEN_ROWS, 0.04) / len(rows)
+        chance = DATES_BY_CHANCE if kind == DATE else BY_CHANCE
         for name, own in zip(names, sample, strict=True):
-            n_pairs = np.isfinite(own - sample).sum(axis=1)
-            is_kept = (own < sample).sum(axis=1) <= few.of(SCREEN_ROWS, 0.04) * n_pairs / len(
-                rows
-            ) + 2
-            chance = DATES_BY_CHANCE if kind == DATE else BY_CHANCE
-            is_news = (own < shuffled).sum(axis=1) > chance * np.isfinite(own - shuffled).sum(
-                axis=1
-            )
+            is_kept = (own < sample).sum(1) <= share * np.isfinite(own - sample).sum(1) + 2
+            is_news = (own < shuffled).sum(1) > chance * np.isfinite(own - shuffled).sum(1)
             for k in np.flatnonzero(is_kept & is_news):
                 is_tied = any({name, names[k]} <= group for group in tied)
                 is_alike = kind == DATE or cells.columns[name].step == cells.columns[names[k]].step
-                if is_alike and not is_tied and (rule := order(cells, name, names[k], few)):
-                    found[name, names[k]] = rule
-        yield from (counted(found[link], cells, []) for link in without_chains(list(found)))
+                width = order(cells, name, names[k], allowed) if is_alike and not is_tied else None
+                if width is not None:
+                    found[name, names[k]] = f"{symbol(name)} >= {symbol(names[k])}", width
+        for link in without_chains(list(found)):
+            yield with_exceptions(Comparison(*found[link]), cells)
 
 
-def order(cells: Cells, name: str, lower: str, few: Few) -> Order | None:
+def order(cells: Cells, name: str, lower: str, allowed: Allowance) -> float | None:
+    """The margin of the rule that one column is at least the other, if there is such a rule."""
     high, low = cells[name], cells[lower]
     is_date = cells.columns[name].kind == DATE
     given = np.isfinite(high - low) & (is_date | (low != 0))  # That 0 is less shows nothing.
     lead = (high - low)[given]
     if len(lead) < MIN_ROWS or (lead > 0).mean() < 0.1:
         return None
-    if (width := margin(lead, few, is_date)) is None or is_date:
-        return None if width is None else Order(name, lower, width)
+    if (width := margin(lead, allowed, is_date)) is None or is_date:
+        return width
 
     # Numbers are often in order for softer reasons, so ask for more.
     pairs = np.unique(evenly((high + 1j * low)[given]))
-    n_slight = (
-        (lead < 0) & (lead >= -max(np.median(lead) / 2, 3 * cells.columns[name].step))
-    ).sum()
+    slight = max(np.median(lead) / 2, 3 * cells.columns[name].step)
+    n_slight = ((lead < 0) & (lead >= -slight)).sum()
     if len(pairs) < MIN_NUMBER_ROWS or n_slight >= max(3, (lead < 0).sum() / 2):
         return None
-    if width and not spearmanr(pairs.real, pairs.imag).statistic > ALIKE:
+    if width and not pd.DataFrame([pairs.real, pairs.imag]).T.corr("spearman")[0][1] > ALIKE:
         return None
     has_ties = (lead == 0).mean() >= EDGE  # Amounts that are never equal may still cross.
-    return Order(name, lower, width or float(np.quantile(lead, EDGE)) * (not has_ties))
+    return width or rounded(np.quantile(lead, EDGE)) * (not has_ties)
+
+
+def learn_totals(cells: Cells, allowed: Allowance) -> Iterator[NeverFalls]:
+    """A running total grows by another column; or it grows with the date, but for single rows."""
+    head, found = cells.take(np.arange(min(len(cells), HEAD_ROWS))), set()
+    numbers = head.named(NUMBER)
+    for by in ["", *head.named(CATEGORY)[:MAX_GROUPINGS]] if numbers else ():
+        for name in [name for name in numbers if name not in found]:
+            for date in [*head.named(DATE)[:1], ""]:
+                rows, follows = (rule := NeverFalls(name, by, date)).series(head)
+                x = head[name][rows]
+                rises, falls = np.diff(x)[follows], np.flatnonzero(follows & (np.diff(x) < 0))
+                if len(rises) < MIN_NUMBER_ROWS or len(falls) > allowed.breaks(len(rises), 0.02):
+                    continue
+                if (rises > 0).mean() < 0.5 or len(np.unique(rises[rises > 0].round(6))) < 5:
+                    continue  # It counts the rows or the days.
+                added = (head[other][rows] for other in numbers if other != name)
+                adds = next((a for a in added if np.isclose(a[1:][follows], rises).mean() > 0.8), None)
+                if adds is not None:
+                    is_total = not np.isclose(adds, x)[falls + 1].any()  # Else it starts anew.
+                else:
+                    after, before = x[np.minimum(falls + 2, len(x) - 1)], x[falls - 1]
+                    is_total = bool(date) and ((after >= x[falls]) | (x[falls + 1] >= before)).all()
+                if is_total:
+                    found.add(name)
+                    yield rule
+                    break

@@ -1,73 +1,117 @@
 """A number or a date that lies absurdly far from all others."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from wrongcells.strict.cells import Cells, Column, evenly
-from wrongcells.strict.rule import MIN_ROWS, Few, Rule, counted
+from ocgp.errors import InputError
+from wrongcells.strict.cells import Cells, Column, Value, as_number, evenly
+from wrongcells.strict.exceptions import with_exceptions
+from wrongcells.strict.rule import A_FIFTH, MIN_ROWS, Allowance, Rule, values_of
 from wrongcells.tables.schema import CATEGORY, DATE, NUMBER
 
-# A far value lies past a void. That is so many times the range of the others,
-WIDE, DATES_WIDE, YEARS = 20, 3, 2 * 365.0
+# A far value lies past a jump. That is so many times the range of the others,
+WIDE, DATES_WIDE, YEAR = 20, 3, 365.25
 # or a factor that is so many times what the last values lead one to expect,
 LEAST_FACTOR, TAIL, N_TAIL = 2.5, 10, 20
 # or, if a slip of the point would explain it, this factor and so many times the usual reach.
 SLIP_FACTOR, REACH, MIN_GROUP_ROWS, MAX_GROUPS = 2, 4, 50, 12
 TIGHTER, MAX_PARTNERS, SAMPLE_ROWS = 0.6, 20, 500
-NO_LIMIT = 1e300
+NO_LIMIT, NO_END = 1e300, as_number("9999-12-31", is_date=True)
 
 
 @dataclass
 class Range(Rule):
     """Of the column; of its ratio to `per`, or its days after `per`; or where `by` is `group`."""
 
-    kind = "far"
+    word, kind = "not_far", "far"
 
-    limits: list[float]
-    usual: list[float]  # the ends of all but the far ones
-    middle: list[float]  # the ends of the middle 90%, where a repair must land
-    codes: list[float] = field(default_factory=list)  # far, but too frequent to be mistakes
+    column: str
+    usual: list[Value]  # the ends of all but the far ones
+    limits: list[Value]
+    middle: list[float] = field(default_factory=list)  # where a moved point must bring a value
+    codes: list[Value] = field(default_factory=list)  # far, but right
     per: str = ""
     by: str = ""
-    group: float = 0.0
+    group: Value = ""
+
+    def __post_init__(self) -> None:
+        if len(self.usual) != 2 or len(self.limits) != 2 or len(self.middle) not in (0, 2):
+            raise InputError("usual, limits and middle each have a low and a high value.")
+        self.is_open_ended, self.has_moved = False, False
 
     @property
     def names(self) -> list[str]:
         return [name for name in (self.column, self.per, self.by) if name]
 
+    @property
+    def numeric(self) -> set[str]:
+        return set(self.names) - {self.by}
+
+    @property
+    def is_telling(self) -> bool:
+        return False
+
+    def is_of_dates(self, columns: dict[str, Column]) -> bool:
+        return columns[self.column].kind == DATE and not self.per
+
+    def numbers(self, columns: dict[str, Column], values: list[Value]) -> list[float]:
+        return [as_number(value, self.is_of_dates(columns)) for value in values]
+
+    def gather(self, cells: Cells) -> dict[str, np.ndarray]:
+        return values_of(cells, self.needs) if self.is_of_dates(cells.columns) else {}
+
+    def within(self, whole: Cells) -> Self:
+        """Dates move on, so their range counts only while most rows lie in it."""
+        if not self.is_of_dates(whole.columns):
+            return self
+        rule = self.but(is_open_ended=(whole[self.column] // 1 == NO_END).sum() > 1)
+        applies, breaks = rule.test(whole)
+        return rule.but(has_moved=breaks.sum() >= applies.sum() / 2)
+
+    def measure(self, cells: Cells) -> np.ndarray:
+        """NaN in the rows to which it does not apply."""
+        values = cells[self.column]
+        if self.per and cells.columns[self.column].kind == DATE:
+            values = np.where(np.fmax(values, cells[self.per]) < NO_END, values - cells[self.per], np.nan)
+        elif self.per:
+            values = values / cells[self.per]
+        elif self.is_open_ended:
+            values = np.where(values // 1 == NO_END, np.nan, values)
+        if self.by:
+            values = np.where(cells[self.by] == cells.columns[self.by].encode([self.group]), values, np.nan)
+        return values
+
     def moved(self, values: np.ndarray) -> np.ndarray:
         """The power of ten that brings each to the middle, or NaN."""
-        low, high = self.middle
-        with np.errstate(all="ignore"):
-            factor = 10 ** np.round(np.log10(np.sqrt(low * high) / values))
-        is_clear = (0 < high < 10 * low) & (factor <= 1000) & (factor >= 0.001)
-        return np.where(
-            is_clear & (values * factor >= low) & (values * factor <= high), factor, np.nan
-        )
+        low, high = self.middle or (np.nan, np.nan)
+        factor = 10 ** np.round(np.log10(np.sqrt(low * high) / values))
+        fits = (factor <= 1000) & (factor >= 0.001) & (values * factor >= low)
+        return np.where(fits & (values * factor <= high) & (0 < high < 10 * low), factor, np.nan)
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
-        values = measure(cells, self.column, self.per)
-        applies = np.isfinite(values) & ~np.isin(values, self.codes)
-        breaks = (values < self.limits[0]) | (values > self.limits[1])
+        values, reach = self.measure(cells), 100 * YEAR * self.has_moved
+        least, most, low, high = self.numbers(cells.columns, self.limits + self.usual)
+        breaks = (values < least - reach) | (values > most + reach)
         # Every positive number is infinitely many times 0, so across 0 only the distance counts.
-        low, high = self.usual
         breaks &= (values * low > 0) | (values < 2 * low - high) | (values > 2 * high - low)
         if cells.columns[self.column].kind == NUMBER and self.names[1:]:
             breaks &= np.isfinite(self.moved(values))
-        return applies & (cells[self.by] == self.group) if self.by else applies, breaks
+        codes = self.numbers(cells.columns, self.codes)
+        is_code = np.isin(values // 1 if self.is_of_dates(cells.columns) else values, codes)
+        return np.isfinite(values) & ~is_code & ~np.isin(values, codes), breaks
 
     def span(self, columns: dict[str, Column]) -> str:
-        if columns[self.column].kind == DATE and not self.per:
-            years = (columns[self.column].show(day)[:4] for day in self.usual)
-            return "in " + " to ".join(dict.fromkeys(years))
+        if self.is_of_dates(columns):
+            return "in " + " to ".join(dict.fromkeys(str(day)[:4] for day in self.usual))
         show = "{:.3g}".format if self.per else columns[self.column].show
-        return " to ".join(dict.fromkeys(map(show, self.usual)))
+        return " to ".join(dict.fromkeys(map(show, self.numbers(columns, self.usual))))
 
     def claim(self, columns: dict[str, Column]) -> str:
-        where = f"where {self.by} is {columns[self.by].show(self.group)}, " if self.by else ""
+        where = f"where {self.by} is {self.group}, " if self.by else ""
         return f"{where}{self.subject(columns)} is near the others, which are {self.span(columns)}"
 
     def subject(self, columns: dict[str, Column]) -> str:
@@ -75,98 +119,92 @@ class Range(Rule):
             return f"{self.column} - {self.per}, in days,"
         return " / ".join(filter(None, (self.column, self.per)))
 
-    def repairs(self, cells: Cells, table: Cells) -> Iterator[tuple[str, np.ndarray]]:
-        factor = self.moved(measure(cells, self.column, self.per))
-        if cells.columns[self.column].kind == DATE:
-            factor = factor * np.nan
+    def repairs(self, cells: Cells) -> Iterator[tuple[str, np.ndarray]]:
+        factor = self.moved(self.measure(cells))
         yield self.column, cells.columns[self.column].rounded(cells[self.column] * factor)
         if self.per:
             yield self.per, cells.columns[self.per].rounded(cells[self.per] / factor)
 
-    def objection(self, table: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
-        span, expected = self.span(table.columns), table.show(name, repair)
-        where = f"where {self.by} is {table.show(self.by, self.group)}, " if self.by else ""
+    def objection(self, cells: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
+        span, expected = self.span(cells.columns), cells.show(name, repair)
+        where = f"where {self.by} is {self.group}, " if self.by else ""
+        clause = f"{where}that is far from the others, which are {span}"
         if self.per:
             other = self.per if name == self.column else self.column
-            beside = f"{other} is {table.show(other, table[other][row])}"
-            clause = f"{beside}, and elsewhere {self.subject(table.columns)} is {span}"
-            span = f"near {table.show(other, table[other][row])}"
-        else:
-            clause = f"{where}that is far from the others, which are {span}"
-        return (
-            (expected, f"{clause}; {expected} would fit") if np.isfinite(repair) else (span, clause)
-        )
-
-
-@np.errstate(all="ignore")
-def measure(cells: Cells, name: str, per: str) -> np.ndarray:
-    if not per:
-        return cells[name]
-    return (
-        cells[name] - cells[per] if cells.columns[name].kind == DATE else cells[name] / cells[per]
-    )
+            shown, subject = cells.show(other, cells[other][row]), self.subject(cells.columns)
+            clause, span = f"{other} is {shown}, and elsewhere {subject} is {span}", f"near {shown}"
+        return (span, clause) if np.isnan(repair) else (expected, f"{clause}; {expected} would fit")
 
 
 def limit(ordered: np.ndarray, n_few: int, is_date: bool, may_slip: bool) -> float:
-    """Above which a value is far, judged by the sorted values below the first void."""
+    """Above which a value is far, judged by the sorted values below the first jump.
 
-    def after(n: int) -> float:
+    Up to a fifth of a plain column can be far: a few values that recur, or any that are very far.
+    """
+
+    def after(n: int, is_few: bool = True) -> float:
         last, first = ordered[n - 1], ordered[min(n_few, n // 4)]
         if is_date:
-            return last + max(DATES_WIDE * (last - first), YEARS / (4 if may_slip else 1))
+            wide = DATES_WIDE if is_few else WIDE
+            return last + max(wide * (last - first), YEAR * (0.5 if may_slip else 2))
         found = [last + WIDE * (last - first)] if last > first else []
         # In logarithms. Negative values are a column of positive ones, turned round.
         sign = np.sign(last)
         side = ordered[np.searchsorted(ordered, 0, "right") : n] if sign > 0 else ordered[:n]
-        if sign and len(side) >= MIN_ROWS:
+        if sign and len(side) >= MIN_ROWS and is_few:
             top = sign * np.log(np.abs(np.unique(side[-50 * N_TAIL :])[-N_TAIL:]))
-            voids = (
-                [max(np.log(LEAST_FACTOR), TAIL * np.mean(top - top[0]))] if top[4:].size else []
-            )
+            jumps = [max(np.log(LEAST_FACTOR), TAIL * np.mean(top - top[0]))] * (len(top) > 4)
             if may_slip:
                 middle, reach = sign * np.log(np.abs(side[[len(side) // 2, -len(side) // 40]]))
                 end = middle + max(np.log(5), REACH * (reach - middle))
-                voids.append(max(np.log(SLIP_FACTOR), end - top[-1]))
-            # Rounded, since the last bit of a logarithm depends on the processor.
-            found += [last * float(f"{np.exp(sign * min(void, 99)):.9g}") for void in voids]
+                jumps.append(max(np.log(SLIP_FACTOR), end - top[-1]))
+            found += [last * np.exp(sign * min(jump, 99)) for jump in jumps]
         if sign > 0 and len(side) < n / 2:  # Mostly 0, so the range says little.
             found = found[1:] if last > first else found
         return float(min(found, default=NO_LIMIT))
 
-    places = np.arange(len(ordered) - n_few, len(ordered))
+    n_many = n_few if may_slip else max(n_few, int(A_FIFTH * len(ordered)) + 1)
+    places = np.arange(len(ordered) - n_many, len(ordered))
     jumps = ordered[places] - ordered[places - 1]
     sizes = np.minimum(np.abs(ordered[places]), np.abs(ordered[places - 1]))
-    is_void = jumps > np.minimum(sizes, ordered[places - 1] - ordered[n_few])
-    for n in places[is_void & (jumps > 0)][:50].tolist():
-        if ordered[n] > (found := after(n)):
+    is_jump = jumps > np.minimum(sizes, ordered[places - 1] - ordered[n_few])
+    for n in places[is_jump & (jumps > 0)][:50].tolist():
+        if ordered[n] > (found := after(n, len(np.unique(ordered[n:])) <= n_few)):
             return found
     return after(len(ordered))
 
 
-def learn_range(cells: Cells, rule: Range, few: Few) -> Iterator[Range]:
-    values = measure(cells, rule.column, rule.per)
-    values = np.sort(
-        values[np.isfinite(values) & (cells[rule.by] == rule.group if rule.by else True)]
-    )
+def learn_range(
+    cells: Cells, name: str, allowed: Allowance, per: str = "", by: str = "", group: Value = ""
+) -> Iterator[Range]:
+    rule = Range(name, [0, 0], [0, 0], per=per, by=by, group=group)
+    is_date = cells.columns[name].kind == DATE
+    rule.is_open_ended = is_date and int((cells[name] // 1 == NO_END).sum()) > 1
+    values = np.sort((values := rule.measure(cells))[np.isfinite(values)])
     if len(values) < MIN_ROWS or values[0] == values[-1]:
         return
-    kinds = cells.columns[rule.column].kind == DATE, bool(rule.names[1:])
-    n_few = min(int(few.of(len(values))), len(values) // 5)
-    low, high = -limit(-values[::-1], n_few, *kinds), limit(values, n_few, *kinds)
+    n_few, may_slip = min(int(allowed.breaks(len(values))), len(values) // 5), bool(per or by)
+    low, high = -limit(-values[::-1], n_few, is_date, may_slip), limit(values, n_few, is_date, may_slip)
     is_far = (values < low) | (values > high)
-    far, counts = np.unique(values[is_far], return_counts=True)
-    is_mark = (far == 0) | (np.log10(np.abs(far) + 1) % 1 == 0)  # 0, 99, -999
     if is_far.all():
         return
-    usual, middle = values[~is_far][[0, -1]], np.quantile(values, [0.05, 0.95])
-    if kinds[0] and not rule.per:  # A model holds no date of the user's, only the years.
-        years = np.floor(usual).astype(int).astype("datetime64[D]").astype("datetime64[Y]")
-        usual = middle = years.astype("datetime64[D]").astype(float)
-    codes = far[counts > 2 + few.repeats(len(values)) * ~is_mark]
-    found = Range(
-        rule.column, [float(low), float(high)], *(a.tolist() for a in (usual, middle, codes))
-    )
-    yield counted(replace(found, per=rule.per, by=rule.by, group=rule.group), cells, [])
+    usual = values[~is_far][[0, -1]].tolist()
+    if rule.is_of_dates(cells.columns):  # A model holds no date of the user's, only years.
+        days = np.clip([*usual, low, high + YEAR], -719_162, NO_END) // 1
+        years = days.astype(int).astype("datetime64[D]").astype("datetime64[Y]").astype(str).tolist()
+        rule.usual, rule.limits, rule.codes = years[:2], years[2:], ["9999-12-31"] * rule.is_open_ended
+    else:
+        # Short, and the same on every processor.
+        places = 3 - int(np.floor(np.log10(min(usual[0] - low, high - usual[1]) + 1e-300)))
+        rule.limits = [round(end, places) for end in (low, high)]
+        rule.usual = [float(f"{end:.4g}") for end in usual] if per else usual
+        middle = [float(f"{end:.6g}") for end in np.quantile(values[~is_far], [0.05, 0.95])]
+        rule.middle = middle if 0 < middle[1] < 10 * middle[0] and not is_date else []
+        far, counts = np.unique(values[is_far], return_counts=True)
+        is_meant = (counts > 2) & ((far == 0) | (may_slip & (counts > 2 + allowed.repeats(len(values)))))
+        rule.codes = far[is_meant].tolist()
+    if rule.middle or is_date or not may_slip:
+        yield with_exceptions(rule.but(is_open_ended=False), cells, is_plain=not may_slip)
 
 
 def spread(logs: np.ndarray) -> np.ndarray:
@@ -176,34 +214,30 @@ def spread(logs: np.ndarray) -> np.ndarray:
     return np.where(n >= MIN_GROUP_ROWS, high - low, np.inf)[..., 0]
 
 
-@np.errstate(all="ignore")
-def learn_ranges(cells: Cells, few: Few, derived: set[str]) -> Iterator[Range]:
+def learn_ranges(cells: Cells, allowed: Allowance, derived: set[str]) -> Iterator[Range]:
     """For each column; and beside the one column, and in the one category, that narrow it most."""
     sample = cells.take(evenly(np.arange(len(cells)), SAMPLE_ROWS))
     groups = {name: pd.factorize(sample[name]) for name in cells.named(CATEGORY)}
     groups = {
         n: g for n, g in groups.items() if 1 < len(g[1]) <= MAX_GROUPS and (g[0] < 0).mean() < 0.1
     }
-    groups = {n: g for n, g in groups.items() if not cells.columns[n].is_private}
     for kind in (NUMBER, DATE):
         names = [name for name in cells.named(kind) if name not in derived]
         logs = np.array([sample[name] for name in names])
         logs = logs if kind == DATE else np.log(np.where(logs > 0, logs, np.nan))
         for k, name in enumerate(names):
-            rule, alone = Range(name, [], [], []), spread(logs[k])
-            yield from learn_range(cells, rule, few)
-            if cells.columns[name].choices or not np.isfinite(alone):
+            yield from learn_range(cells, name, allowed)
+            if cells.columns[name].choices or not np.isfinite(alone := spread(logs[k])):
                 continue
             beside = spread(logs[k] - logs[:k])
             if k and beside.min() < TIGHTER / 2 * alone:
-                yield from learn_range(cells, replace(rule, per=names[beside.argmin()]), few)
+                yield from learn_range(cells, name, allowed, per=names[beside.argmin()])
+            own = pd.Series(logs[k])
             within = {
-                by: spread(
-                    logs[k] - pd.Series(logs[k]).groupby(codes).transform("median").to_numpy()
-                )
+                by: spread(logs[k] - own.groupby(codes).transform("median").to_numpy())
                 for by, (codes, _) in list(groups.items())[: MAX_PARTNERS * (kind == NUMBER)]
             }
             if within and within[by := min(within, key=within.__getitem__)] < TIGHTER * alone:
                 for group in groups[by][1].tolist():
                     if (cells[by] == group).sum() >= MIN_GROUP_ROWS:
-                        yield from learn_range(cells, replace(rule, by=by, group=group), few)
+                        yield from learn_range(cells, name, allowed, "", by, cells.literal(by, group))

@@ -1,43 +1,53 @@
-"""What every kind of strict rule offers, and how many rows are "a few"."""
+"""What every kind of strict rule offers. Its fields are its settings in a rules file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from wrongcells.strict.cells import Cells, Column
-from wrongcells.strict.exceptions import Condition, explain
+from wrongcells.strict.expression import parse
+from wrongcells.tables.text import clipped
 
 MIN_ROWS = 20
-R = TypeVar("R", bound="Rule")
+A_FIFTH = 0.2  # of the rows may have a plain mistake, such as a word among numbers
 
 
-class Few(NamedTuple):
-    """More breaks are believed to be mistakes in a table that is plainly full of them."""
+class Allowance(NamedTuple):
+    """How many rows may break a rule that is learnt: more, in a table that is full of typos."""
 
-    dirt: float = 0.0  # the share of cells that are words among numbers, or misspelt
+    typos: float = 0.0  # the share of cells that are words among numbers, or misspelt
 
-    def of(self, n_rows: float, share: float = 0.01) -> float:
-        """So many of these rows may break a rule."""
-        return (share + 5 * self.dirt) * n_rows + min(2, n_rows / MIN_ROWS)
+    def breaks(self, n_rows: float, share: float = 0.01) -> float:
+        return (share + 5 * self.typos) * n_rows + min(2, n_rows / MIN_ROWS)
 
     def repeats(self, n_rows: int) -> float:
         """A value that recurs more often than this was meant."""
-        return 2 + n_rows * (0.001 + 2 * self.dirt)
+        return 2 + n_rows * (0.001 + 2 * self.typos)
+
+
+class Objection(NamedTuple):
+    row: int
+    column: str
+    expected: str
+    reason: str
+    kind: str = ""  # if it is not the rule's
 
 
 @dataclass
 class Rule:
-    """About `column`. A rule on the text of single cells is a `TextRule`."""
+    """A rule of this class ties the cells of a row together, and `blame` chooses among them."""
 
-    kind: ClassVar[str]
-    vouches: ClassVar[bool] = False  # That it holds speaks for the cells in it.
+    word: ClassVar[str]  # its name in a rules file
+    kind: ClassVar[str]  # of its findings
+    confirms: ClassVar[bool] = False  # That it holds speaks for the cells in it.
 
-    column: str
+    column: str = field(init=False)  # the one that it is about
+    unless: str = field(default="", kw_only=True)
     rows: int = field(default=0, kw_only=True)  # of the fitted table, to which it applied
     kept: int = field(default=0, kw_only=True)
-    unless: list[Condition] = field(default_factory=list, kw_only=True)
 
     @property
     def names(self) -> list[str]:
@@ -46,18 +56,38 @@ class Rule:
 
     @property
     def needs(self) -> list[str]:
-        return [*self.names, *(condition.column for condition in self.unless)]
+        return [*self.names, *(parse(self.unless).names if self.unless else ())]
 
     @property
-    def is_news(self) -> bool:
+    def numeric(self) -> set[str]:
+        """Those of `names` that must hold numbers or dates."""
+        return set()
+
+    @property
+    def is_telling(self) -> bool:
         """Whether it is listed. That a number is no word, for one, goes without saying."""
-        return self.rows > 0 and self.kind in ("identity", "key", "order", "unique")
+        return True
+
+    def but(self, **changes: Any) -> Self:
+        changed = copy(self)
+        vars(changed).update(changes)
+        return changed
+
+    def gather(self, cells: Cells) -> dict[str, np.ndarray]:
+        """If it compares rows with each other: what `within` needs of a chunk."""
+        return {}
+
+    def within(self, whole: Cells) -> Self:
+        """The rule as it applies to the table of which this was gathered."""
+        return self
+
+    def excepted(self, cells: Cells) -> np.ndarray:
+        return parse(self.unless).truth(cells) == 1 if self.unless else np.zeros(len(cells), bool)
 
     def test(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
         """The rows to which it applies, and those of them that break it."""
         applies, breaks = self.judge(cells)
-        for condition in self.unless:
-            applies = applies & ~condition.holds(cells)
+        applies = applies & ~self.excepted(cells)
         return applies, applies & breaks
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
@@ -67,41 +97,64 @@ class Rule:
         raise NotImplementedError
 
     def text(self, columns: dict[str, Column]) -> str:
-        exceptions = " or ".join(condition.text(columns) for condition in self.unless)
-        return self.claim(columns) + f", unless {exceptions}" * bool(exceptions)
+        return self.claim(columns) + f", unless {self.unless}" * bool(self.unless)
 
-    def repairs(self, cells: Cells, table: Cells) -> Iterator[tuple[str, np.ndarray]]:
-        """For these rows of the table, which break it: a column, and values that might mend them.
+    def repairs(self, cells: Cells) -> Iterator[tuple[str, np.ndarray]]:
+        """For rows that break it: a column, and values that might mend them, or NaN if unknown."""
+        for name in self.names:
+            yield name, np.full(len(cells), np.nan)
 
-        NaN stands for a value that the rule cannot tell.
-        """
-        yield self.column, np.full(len(cells), np.nan)
-
-    def objection(self, table: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
+    def objection(self, cells: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
         """What was expected in the cell, and the words that follow "x is 3, but"."""
         raise NotImplementedError
 
+    def count(self) -> str:
+        share = f"{self.kept:,} of" if self.kept < self.rows else "all"
+        return f"holds in {share} {self.rows:,} row{'s' * (self.rows != 1)}"
+
     def support(self) -> str:
-        count = f"{self.kept:,} of {self.rows:,}" if self.kept < self.rows else f"all {self.rows:,}"
-        return f" (the rule holds in {count} rows)" if self.rows else ""
+        return f" (the rule {self.count()})" if self.rows else ""
 
 
-class TextRule(Rule):
-    """It blames its one cell, which the other rules then take for a gap."""
+@dataclass
+class CellRule(Rule):
+    """It names the wrong cell itself."""
+
+    hides: ClassVar[bool] = False  # The other rules take that cell for a gap.
+
+    def objections(self, cells: Cells, rows: list[int], labels: Any) -> Iterator[Objection]:
+        """For the rows that break it. `labels` name the rows of the whole table."""
+        name = self.column
+        for row in rows:
+            expected, clause = self.objection(cells, row, name, np.nan)
+            shown = cells.show(name, cells[name][row])
+            if self.hides or np.isinf(cells[name][row]):
+                shown = f'"{clipped(str(cells.written[name].iloc[row]))}"'
+            yield Objection(row, name, expected, f"{name} is {shown}, but {clause}{self.support()}")
 
 
-def joined(words: Iterable[str], last: str = "or") -> str:
-    *first, final = words
-    return f"{', '.join(first)} {last} {final}" if first else final
+@dataclass
+class ColumnRule(CellRule):
+    """About one column, which should be what `expected` says."""
+
+    column: str
+
+    @property
+    def is_telling(self) -> bool:
+        return False
+
+    def expected(self) -> str:
+        raise NotImplementedError
+
+    def claim(self, columns: dict[str, Column]) -> str:
+        return f"{self.column} is {self.expected()}"
+
+    def objection(self, cells: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
+        return self.expected(), f"should be {self.expected()}"
 
 
-def counted(rule: R, cells: Cells, own: list[str] | None = None) -> R:
-    """The rule with its counts. With `own`, also with the exceptions that explain its breaks."""
-    if own is not None:
-        rule.unless = explain(cells, *rule.test(cells), rule.names, own)
-    applies, breaks = rule.test(cells)
-    rule.rows, rule.kept = int(applies.sum()), int(applies.sum() - breaks.sum())
-    return rule
+def values_of(cells: Cells, names: list[str]) -> dict[str, np.ndarray]:
+    return {name: cells[name] for name in names}
 
 
 def without_chains(links: list[tuple[str, str]]) -> list[tuple[str, str]]:

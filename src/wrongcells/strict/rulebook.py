@@ -1,30 +1,28 @@
 """The strict rules of a table: learnt through its schema, listed, applied and saved."""
 
-from dataclasses import asdict, dataclass, fields
+import warnings
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from wrongcells.strict.cells import DAY, Cells, Column, evenly, text_digests
-from wrongcells.strict.checking import Check, WrongCell
-from wrongcells.strict.exceptions import Condition
-from wrongcells.strict.identities import Identity
-from wrongcells.strict.keys import Key
-from wrongcells.strict.learning import learn_rules, tied, without_breaks
-from wrongcells.strict.orders import Order
-from wrongcells.strict.ranges import Range
-from wrongcells.strict.rule import Rule
-from wrongcells.strict.shapes import Shape
-from wrongcells.strict.spelling import Spelling
-from wrongcells.strict.unique import Unique
-from wrongcells.strict.words import Readable
+from wrongcells.strict import format3
+from wrongcells.strict.cells import Cells, Column, evenly
+from wrongcells.strict.checking import Check
+from wrongcells.strict.entries import entry_of, rules_of
+from wrongcells.strict.learning import learn_rules, tied
+from wrongcells.strict.rule import MIN_ROWS, Rule
+from wrongcells.strict.words import Number
 from wrongcells.tables.schema import CATEGORY, DATE, KEY, NUMBER, TEXT, Schema
+from wrongcells.tables.text import listing
 
 MAX_COLUMNS, ARRAY_CELLS, MIN_ARRAY_ROWS = 300, 1_000_000, 1000
-KINDS = {
-    kind.kind: kind for kind in (Identity, Key, Order, Unique, Readable, Spelling, Shape, Range)
-}
+OLD_MODEL = (
+    "This model is from before strict rules, so only a word among numbers counts as wrong. "
+    "Fit it again to learn them."
+)
 
 
 @dataclass
@@ -32,120 +30,92 @@ class Rulebook:
     schema: Schema
     columns: dict[str, Column]
     rules: list[Rule]
+    unchecked: list[str] = field(default_factory=list)  # what has no rules, why, and the cure
     is_learnt: bool = True
 
     @classmethod
-    def learn(cls, table: pd.DataFrame, schema: Schema) -> Self:
-        columns = {}
-        for name in schema.names(NUMBER, DATE, CATEGORY, KEY, TEXT)[:MAX_COLUMNS]:
-            kind, unit = schema.columns[name].kind, schema.columns[name].unit
-            columns[name] = Column(
-                name, kind, kind not in (NUMBER, DATE), kind not in (NUMBER, CATEGORY), unit
-            )
-        cells = cls(schema, columns, []).cells(table)
-        cells.columns = {n: c.learn(cells[n], cells.written[n]) for n, c in columns.items()}
-        with np.errstate(all="ignore"):
-            return cls(schema, cells.columns, learn_rules(cells))
-
-    def cells(self, table: pd.DataFrame) -> Cells:
-        """Of those columns that the table has."""
-        present = set(self.schema.present(table))
-        names = [name for name in self.columns if name in present]
-        raw, typed = self.schema.select(table, names), self.schema.apply(table, names)
-        values, written = {}, {}
-        for name in names:
-            own, written[name] = typed[name], raw[name]
-            if self.columns[name].kind == NUMBER:
-                values[name] = own.to_numpy(float)
-            elif self.columns[name].kind == DATE:
-                values[name] = ((own - pd.Timestamp(0)).dt.total_seconds() / DAY).to_numpy(
-                    copy=True
-                )
-                if (unread := np.flatnonzero(own.isna())).size:
-                    is_gap = np.asarray(self.schema.gaps(raw[name].iloc[unread]))
-                    values[name][unread[~is_gap]] = np.inf
-            else:
-                # Spaces around a text count as its spelling, and the schema trims them.
-                is_text = raw[name].dtype == "str"
-                written[name] = raw[name].where(own.notna().array) if is_text else own.astype("str")
-                values[name] = text_digests(own)
-        return Cells(self.columns, values, written)
-
-    def wrong_cells(self, table: pd.DataFrame, check: Check | None = None) -> pd.DataFrame:
-        """With the text of each `rule`, and the `place` of each row in the table.
-
-        The chunks of one table share a `check`.
-        """
-        cells, index = self.cells(table), table.index
-        is_counted = index.dtype.kind in "iu" and index.is_unique
-        numbers = index.to_numpy(int) if is_counted else np.arange(len(table))
-        check = check or Check(self.rules, None if is_counted else index)
-        with np.errstate(all="ignore"):
-            lines = check.wrong_cells(cells, numbers) if len(cells) else []
-        found = pd.DataFrame(lines, columns=WrongCell._fields, dtype="str")
-        places, values = np.array([line.row for line in lines], int), np.empty(len(lines), object)
-        for name, own in found.groupby("column").indices.items():
-            values[own] = self.schema.select(table, [name]).iloc[places[own], 0].to_numpy(object)
-        found.insert(2, "value", pd.Series(values, dtype=object))
-        return found.assign(row=index[places].to_flat_index(), place=places)
-
     @np.errstate(all="ignore")
-    def vouches(self, table: pd.DataFrame, blamed: np.ndarray) -> np.ndarray:
-        """For a column of each row: whether its cell is ordinary, and an exact rule confirms it."""
-        cells, found = self.cells(table), np.zeros(len(table), bool)
-        for rule in self.rules:
-            if rule.vouches and set(rule.needs) <= set(cells.values):
-                holds = np.not_equal(*rule.test(cells))
-                for name in rule.names:
-                    found |= holds & (blamed == name) & self.columns[name].is_usual(cells[name])
-        return found
+    def learn(cls, table: pd.DataFrame, schema: Schema) -> Self:
+        names, unchecked = schema.names(NUMBER, DATE, CATEGORY, KEY, TEXT), []
+        if len(table) < MIN_ROWS:
+            unchecked += [
+                f"Rules are learnt from {MIN_ROWS} rows or more, and there were {len(table)}. "
+                "Learn them from a longer table, or declare them in a rules file."
+            ]
+        if rest := names[MAX_COLUMNS:]:
+            unchecked += [
+                f"Rules are learnt for {MAX_COLUMNS} columns at most, which leaves out "
+                f"{listing(rest, 5)}. Drop some, or declare the rules in a rules file."
+            ]
+        columns = {name: Column(name, schema.columns[name].kind) for name in names[:MAX_COLUMNS]}
+        cells = Cells.read(table, schema, columns)
+        columns |= {name: column.learn(cells[name]) for name, column in columns.items()}
+        rules = learn_rules(cells, unchecked)
+        # A check counts the rows that keep each. Its own copies of the rules hold the table's ids.
+        counts = Check(rules, schema, columns, [table], cells).rules
+        rules = [r.but(rows=c.rows, kept=c.kept) for r, c in zip(rules, counts, strict=True)]
+        return cls(schema, columns, [rule for rule in rules if rule.rows], unchecked)
+
+    def check(self, tables: Iterable[pd.DataFrame]) -> Check:
+        """Of the table that comes in these chunks."""
+        check = Check(self.rules, self.schema, self.columns, tables)
+        check.unchecked += self.unchecked
+        return check
+
+    def wrong_cells(self, table: pd.DataFrame) -> pd.DataFrame:
+        """With the text of each `rule`, and the `place` of each row in the table."""
+        check = self.check([table])
+        if check.unchecked:
+            warnings.warn(f"Not all was checked. {' '.join(check.unchecked)}", stacklevel=3)
+        return check.wrong_cells(table)
 
     def explains(self, column: str, involved: set[str]) -> bool:
         """Whether a looser rule about the column, on these columns, only echoes the strict ones."""
-        exact = [rule for rule in self.rules if rule.vouches]
+        exact = [rule for rule in self.rules if rule.confirms]
         given, groups = {rule.column for rule in exact}, tied(rule.names for rule in exact)
         return column in given or (bool(involved & given) and any(involved <= g for g in groups))
 
     def listing(self) -> pd.DataFrame:
+        first = next(iter(self.columns), "")
         lines = [
-            (rule.column, rule.text(self.columns), rule.rows, rule.kept / rule.rows)
-            for rule in sorted(self.rules, key=lambda rule: len(rule.names) == 1)
-            if rule.is_news
+            (rule.column or first, rule.text(self.columns), rule.rows, rule.kept / rule.rows)
+            for rule in self.rules
+            if rule.rows and rule.is_telling
         ]
         table = pd.DataFrame(lines, columns=["column", "rule", "rows", "held"])
         return table.astype({"column": "str", "rule": "str", "rows": int, "held": float})
 
     def state(self) -> dict[str, Any]:
         return {
-            "columns": [without_defaults(column) for column in self.columns.values()],
-            "rules": [{"kind": rule.kind} | without_defaults(rule) for rule in self.rules],
+            "columns": [asdict(column) for column in self.columns.values()],
+            "entries": [[entry_of(rule), rule.rows, rule.kept] for rule in self.rules],
+            "unchecked": self.unchecked,
         }
 
     @classmethod
     def restore(cls, state: dict[str, Any] | None, schema: Schema) -> Self:
-        if state is None:  # An older model knows only that a word is no number.
+        if state is None:
             columns = {name: Column(name, NUMBER) for name in schema.names(NUMBER)}
-            return cls(schema, columns, list(map(Readable, columns)), is_learnt=False)
-        columns, rules = {each["name"]: Column(**each) for each in state["columns"]}, list[Rule]()
-        for each in state["rules"]:
-            given = each | {"unless": [Condition(**c) for c in each.get("unless", [])]}
-            rules.append(KINDS[given.pop("kind")](**given))
-        # A trial on one row, so that a field that makes no sense fails here.
-        row = Cells(
-            columns, dict.fromkeys(columns, np.ones(1)), dict.fromkeys(columns, pd.Series(["1"]))
-        )
-        with np.errstate(all="ignore"):
-            without_breaks(row, rules)
-        found = cls(schema, columns, rules)
+            return cls(schema, columns, list(map(Number, columns)), [OLD_MODEL], is_learnt=False)
+        if "entries" in state:
+            columns = {each["name"]: Column(**each) for each in state["columns"]}
+            rules = [r.but(rows=n, kept=k) for e, n, k in state["entries"] for r in rules_of(e)]
+        else:
+            columns, rules = format3.restore(state)
+        for rule in rules:
+            try_out(rule, columns)
+        found = cls(schema, columns, rules, list(map(str, state.get("unchecked", []))))
         found.listing()
         return found
 
 
-def without_defaults(part: Column | Rule) -> dict[str, Any]:
-    defaults: dict[str, Any] = {
-        f.name: [] if f.default_factory is list else f.default for f in fields(part)
-    }
-    return {name: value for name, value in asdict(part).items() if value != defaults[name]}
+@np.errstate(all="ignore")
+def try_out(rule: Rule, columns: dict[str, Column]) -> None:
+    """On one row, so that a setting that does not suit its column fails now."""
+    names = rule.needs or list(columns)[:1]
+    values, written = dict.fromkeys(names, np.ones(1)), dict.fromkeys(names, pd.Series(["1"]))
+    row = Cells(columns, values, np.arange(1), written, values)
+    rule.within(row).test(row)
 
 
 class Unlearnt:

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from string import ascii_lowercase, ascii_uppercase
 
 import numpy as np
 import pandas as pd
 
-from wrongcells.strict.cells import Cells, Column, digests, evenly, plain
-from wrongcells.strict.rule import MIN_ROWS, Few, TextRule, counted, joined
+from wrongcells.strict.cells import Cells, evenly
+from wrongcells.strict.exceptions import with_exceptions
+from wrongcells.strict.rule import MIN_ROWS, Allowance, ColumnRule
 from wrongcells.tables.schema import CATEGORY, KEY, TEXT
-from wrongcells.tables.spelling import DECIMAL
+from wrongcells.tables.spelling import DECIMAL, plain
+from wrongcells.tables.text import joined
 
 MAX_SHAPES, COMMON, MIN_CODES, LONGEST_CODE = 3, 0.05, 10, 40
 ADDRESS, WORD, NAMED = "an e-mail address", "a word", ("address", "word")
@@ -45,27 +47,40 @@ SHAPES: dict[str, Callable[[pd.Series], pd.Series]] = {
 
 
 @dataclass
-class Shape(TextRule):
-    kind = "shape"
+class Shape(ColumnRule):
+    word, kind, hides = "shape", "shape", True
 
-    detail: str  # a key of SHAPES
-    shapes: list[str]
-    marks: list[float]  # digests of values such as `unknown`, too frequent to be mistakes
+    forms: list[str]
+    also: list[str] = field(default_factory=list)  # the patterns of marks such as `unknown`
+    lenient: bool = False  # In an otherwise clean table, let pass what may be a rarer form.
 
     @property
-    def is_news(self) -> bool:
-        return self.rows > 0 and self.shapes not in ([WORD], ["9…"])
+    def detail(self) -> str:
+        """The key of its `SHAPES`."""
+        named = {ADDRESS: "address", WORD: "word"}
+        return named.get(self.forms[0], "any digits" if "…" in "".join(self.forms) else "pattern")
+
+    @property
+    def is_telling(self) -> bool:
+        return self.forms not in ([WORD], ["9…"])
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
         codes, distinct = pd.factorize(cells.written[self.column])
         text = bare(pd.Series(distinct, dtype="str"))
-        is_odd = ~SHAPES[self.detail](text).isin(self.shapes).to_numpy()
-        if self.detail == "pattern":
-            is_odd[is_odd] = [not self.has_rolled_over(code) for code in text[is_odd]]
-        applies = np.isfinite(cells[self.column]) & ~np.isin(
-            digests(cells[self.column]), self.marks
-        )
-        return applies, np.append(is_odd, False)[codes]
+        is_odd = ~SHAPES[self.detail](text).isin(self.forms).to_numpy()
+        odd = zip(text[is_odd], pattern(text[is_odd]), strict=True)
+        is_odd[is_odd] = [not self.passes(code, form) for code, form in odd]
+        return np.isfinite(cells[self.column]), np.append(is_odd, False)[codes]
+
+    def passes(self, code: str, form: str) -> bool:
+        """Of a code with another form. Only a plain series, such as INV-0042, has just one."""
+        if form in self.also or (self.detail == "pattern" and self.has_rolled_over(code)):
+            return True
+        if not self.lenient or self.detail == "address":
+            return False
+        is_series = len(self.forms) == 1 and re.fullmatch("[^9]+[9…]+", self.forms[0])
+        is_number = self.forms[0].isdigit() and form.isdigit()
+        return not (is_series or is_number)
 
     def has_rolled_over(self, code: str) -> bool:
         """A count goes from 999 to 1000."""
@@ -73,16 +88,13 @@ class Shape(TextRule):
         if not found or found[1][-1:].isdigit():
             return False
         digits = len(found[2]) + (1 if found[2][0] == "9" else -1)
-        return pattern(pd.Series([found[1]]))[0] + "9" * digits in self.shapes
+        return pattern(pd.Series([found[1]]))[0] + "9" * digits in self.forms
 
     def expected(self) -> str:
-        return self.shapes[0] if self.detail in NAMED else f"of the form {joined(self.shapes)}"
+        return self.forms[0] if self.detail in NAMED else f"of the form {joined(self.forms)}"
 
-    def claim(self, columns: dict[str, Column]) -> str:
-        return f"{self.column} is {self.expected()}"
-
-    def objection(self, table: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
-        marks = [words for mark, words in LEGEND.items() if mark in "".join(self.shapes)]
+    def objection(self, cells: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
+        marks = [words for mark, words in LEGEND.items() if mark in "".join(self.forms)]
         legend = f", with {joined(marks, 'and')}" if marks and self.detail not in NAMED else ""
         return self.expected(), f"should be {self.expected()}{legend}"
 
@@ -100,17 +112,17 @@ def suits(detail: str, shapes: list[str], text: pd.Series) -> bool:
     return is_code and not lengths_vary and not has_words and len(text) >= MIN_CODES
 
 
-def learn_shapes(cells: Cells, few: Few) -> Iterator[Shape]:
+def learn_shapes(cells: Cells, allowed: Allowance) -> Iterator[Shape]:
     for name in cells.named(CATEGORY, KEY, TEXT):
         rows = evenly(np.flatnonzero(np.isfinite(cells[name])), 5000)
-        if not cells.columns[name].is_text or len(rows) < MIN_ROWS:
+        if len(rows) < MIN_ROWS:
             continue
         counts = bare(cells.written[name].iloc[rows]).value_counts()
         text = counts.index.to_series()
         for detail, shape_of in SHAPES.items():
             shape = shape_of(text)
             sizes = counts.groupby(shape).sum().sort_values(ascending=False, kind="stable")
-            shapes = sizes.index[sizes >= (COMMON + 3 * few.dirt) * len(rows)].tolist()
+            shapes = sizes.index[sizes >= (COMMON + 3 * allowed.typos) * len(rows)].tolist()
             is_odd = ~shape.isin(shapes)
             if not 0 < len(shapes) <= MAX_SHAPES or not suits(detail, shapes, text[~is_odd]):
                 continue
@@ -118,10 +130,10 @@ def learn_shapes(cells: Cells, few: Few) -> Iterator[Shape]:
             is_series = (
                 "9" in shapes[0] and (shape[is_odd].value_counts() > 8 + len(text) / 200).any()
             )
-            if not is_series and counts[is_odd].sum() <= few.of(len(rows), 0.02):
-                rule = Shape(name, detail, shapes, [])
-                values = cells[name][rule.test(cells)[1]]
-                odd, sizes = np.unique(values, return_counts=True)
-                rule.marks = digests(odd[sizes > few.repeats(len(cells))]).tolist()
-                yield counted(rule, cells, [])
+            if not is_series and counts[is_odd].sum() <= allowed.breaks(len(rows), 0.02):
+                rule = Shape(name, shapes)
+                odd = bare(cells.written[name][rule.test(cells)[1]]).value_counts()
+                marks = odd.index[odd > allowed.repeats(len(cells))].to_series()
+                rule.also = sorted(set(pattern(marks)))
+                yield with_exceptions(rule, cells).but(lenient=detail != "address")
                 break

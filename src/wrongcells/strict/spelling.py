@@ -1,62 +1,79 @@
 """A rare twin of a common value, such as `Mdarid` or `WIDGET `."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
-from wrongcells.strict.cells import Cells, Column, clipped, plain
-from wrongcells.strict.rule import MIN_ROWS, Few, TextRule, counted
+from wrongcells.strict.cells import Cells, Column
+from wrongcells.strict.rule import MIN_ROWS, Allowance, ColumnRule
 from wrongcells.tables.schema import CATEGORY, TEXT
-from wrongcells.tables.text import key
+from wrongcells.tables.spelling import plain
+from wrongcells.tables.text import clipped, key
 
 RARER, MIN_COMMON, MAX_COMMON, MAX_RARE, LONGEST = 8, 5, 1000, 20_000, 80
 # Slips of the hand count only in a column whose values are nearly all common, or twins of those.
 OPEN, RIDDLED = 0.05, 10
-STYLE, SLIPS, GARBLED = range(3)
+# How unlike its twin a value may be: in case and spaces, by a letter or so, or by many.
+Reach: TypeAlias = Literal["style", "slips", "garbled"]
+REACHES: tuple[Reach, ...] = ("style", "slips", "garbled")
+STYLE, SLIPS, GARBLED = REACHES
 
 
 @dataclass
-class Spelling(TextRule):
-    """A private column saves no words, so its twins are sought among the rows at hand."""
+class Spelling(ColumnRule):
+    """Without `values`, as for free text, the right spellings are the common ones of the table."""
 
-    kind = "spelling"
+    word, kind, hides = "spelling", "spelling", True
 
-    reach: int = STYLE  # how unlike its twin a value may be
-    common: dict[str, int] = field(default_factory=dict)
-    rare: list[str] = field(default_factory=list)  # but right
-    most: float = 0.0  # A value with more rows is no slip.
+    reach: Reach = SLIPS
+    values: list[str] = field(default_factory=list)
+    rare: list[str] = field(default_factory=list)  # like one of the values, but right
+    most: float = math.inf  # A value with more rows is no slip.
+    lenient: bool = False  # In an otherwise clean table, let pass what may be a rare name.
 
     def twins(self, cells: Cells) -> dict[str, str]:
-        if self.column not in cells.twins:
+        if (label := (self.column, self.lenient)) not in cells.twins:
             counts = counted_values(cells.written[self.column])
-            common = self.common or common_values(counts)
-            counts = counts[~counts.index.isin(self.rare)]
-            counts = counts[~counts.index.isin(list(self.common))]
-            # A value that the fitted rows lacked is suspect however often these rows have it.
-            limits = (np.inf, 0) if self.common else (self.most, RARER)
-            cells.twins[self.column] = find_twins(counts, common, self.reach, *limits)
-        return cells.twins[self.column]
+            common = dict.fromkeys(self.values, MIN_COMMON) or common_values(counts)
+            counts = counts[~counts.index.isin([*self.rare, *self.values])]
+            # A value that is not listed is suspect, however often these rows have it.
+            limits = (np.inf, 0) if self.values else (self.most, RARER)
+            twins = find_twins(counts, common, self.reach, *limits)
+            if self.lenient and sum(counts[word] <= 2 for word in twins) < RIDDLED:
+                twins = {word: twin for word, twin in twins.items() if is_no_word(word, twin)}
+            cells.twins[label] = twins
+        return cells.twins[label]
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
-        written = cells.written[self.column]
-        return written.notna().to_numpy(), written.isin(list(self.twins(cells))).to_numpy()
+        is_twin = cells.written[self.column].isin(list(self.twins(cells))).to_numpy()
+        return ~np.isnan(cells[self.column]), is_twin
 
     def claim(self, columns: dict[str, Column]) -> str:
         return f"each value of {self.column} has one spelling"
 
-    def objection(self, table: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
-        twin = self.twins(table)[table.written[name].iloc[row]].strip()
+    def objection(self, cells: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
+        twin = self.twins(cells)[cells.written[name].iloc[row]].strip()
         return twin, f'the usual spelling is "{clipped(twin)}"'
 
 
+def is_no_word(word: str, twin: str) -> bool:
+    """Another letter often makes another name: Iceland. Two exchanged or a stray sign seldom do."""
+    own, other = (re.sub(r"[^a-z\d]", "", key(text)) for text in (word, twin))
+    return (own == other != "") or key(word) == key(twin) or (
+        len(other) >= 5 and sorted(own) == sorted(other)
+    )
+
+
 def counted_values(written: pd.Series) -> pd.Series:
-    return written.value_counts().loc[lambda counts: counts.index.str.len() <= LONGEST]
+    return written.astype("str").value_counts().loc[lambda counts: counts.index.str.len() <= LONGEST]
 
 
 def common_values(counts: pd.Series) -> dict[str, int]:
@@ -67,7 +84,7 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def is_slip(word: str, twin: str, distance: int, reach: int, n_rows: int) -> bool:
+def is_slip(word: str, twin: str, distance: int, reach: Reach, n_rows: int) -> bool:
     """Of two texts in lower case. `Grade A` and `Grade B`, or `Iran` and `Iraq`, are no twins."""
     if reach == GARBLED:
         is_as_long = len(word) == len(twin) and n_rows <= 2 and distance <= 0.7 * len(twin)
@@ -93,7 +110,7 @@ def is_slip(word: str, twin: str, distance: int, reach: int, n_rows: int) -> boo
 
 
 def find_twins(
-    counts: pd.Series, common: dict[str, int], reach: int, most: float, rarer: int = RARER
+    counts: pd.Series, common: dict[str, int], reach: Reach, most: float, rarer: int = RARER
 ) -> dict[str, str]:
     """For each rare value that has one, the common value that was meant."""
     rare, found = counts[counts <= most][-MAX_RARE:], dict[str, str]()
@@ -110,7 +127,7 @@ def find_twins(
         if distance == 255 or plain(composed(word)) == plain(composed(twin)):
             continue
         pair = lower[k], lower_twins[nearest]
-        if not distance or (reach and is_slip(*pair, distance, reach, rare.iloc[k])):
+        if not distance or (reach != STYLE and is_slip(*pair, distance, reach, rare.iloc[k])):
             found[word] = twin
     return found
 
@@ -121,13 +138,13 @@ def are_close(common: dict[str, int]) -> bool:
     return bool((distances == 1).any(axis=1).mean() > 0.5)
 
 
-def learn_spellings(cells: Cells, few: Few) -> Iterator[Spelling]:
+def learn_spellings(cells: Cells) -> Iterator[Spelling]:
     for name in cells.named(CATEGORY, TEXT):
         counts = counted_values(cells.written[name])
         n_rows, common = counts.sum(), common_values(counts)
         if n_rows < MIN_ROWS or not common:
             continue
-        most, reach = few.of(n_rows, 0.02), SLIPS
+        most, reach = Allowance().breaks(n_rows, 0.02), SLIPS
         twins = find_twins(counts, common, reach, most)
         loners = counts[(counts <= 2) & ~counts.index.isin(list(twins))]
         n_slips = sum(key(word) != key(twin) for word, twin in twins.items())
@@ -147,10 +164,12 @@ def learn_spellings(cells: Cells, few: Few) -> Iterator[Spelling]:
         is_loose = len(others) - len(set(map(key, others))) > max(n_restyled / 3, 1)
         if is_loose and reach != GARBLED:
             continue
-        if counts[list(twins)].sum() > few.of(n_rows, 0.05):
+        if counts[list(twins)].sum() > Allowance().breaks(n_rows, 0.05):
             continue
-        rule, is_right = Spelling(name, reach, most=most), ~counts.index.isin(list(twins))
-        if not cells.columns[name].is_private:
-            rule.common = common_values(counts[is_right])
-            rule.rare = [text for text in counts.index[is_right] if text not in rule.common]
-        yield counted(rule, cells)
+        rule, right = Spelling(name, reach, lenient=reach == SLIPS), counts.drop(list(twins))
+        if cells.columns[name].is_private:
+            rule.most = int(most)
+        else:
+            rule.values = list(common := common_values(right))
+            rule.rare = list(find_twins(right.drop(rule.values), common, reach, np.inf, 0))
+        yield rule

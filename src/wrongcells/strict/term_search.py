@@ -13,6 +13,7 @@ MAX_TERMS, MAX_PRODUCT_TERMS, MAX_FACTORS, N_PARTNERS = 40, 9, 5, 12
 PATIENCE = 6  # steps of a sum that may gain nothing, as a difference of close columns needs
 NEEDED, EXACT = 2, 1e-22  # Without a needed term, the squared errors are so many times larger.
 LEFT = 0.02  # the share of the target's variance that rounding may be
+TRIMMED = 1 / 3  # of the rows, in a search for a formula that many break
 OUTLIER, MAX_OUTLIERS = 8, 0.15  # in upper quartiles of the errors; the share of rows
 
 
@@ -30,7 +31,7 @@ class Regression:
     def __init__(self, sample: Sample, start: list[Term]) -> None:
         self.sample, self.places = sample, {name: k for k, name in enumerate(sample.names)}
         size = np.abs(sample.target)
-        self.weight = 1 / (size + size.mean() / 100 + np.median(size))
+        self.weight = self.full_weight = 1 / (size + size.mean() / 100 + np.median(size))
         self.terms, self.values = list[Term](), np.empty((len(size), 0))
         for term in [{}, *filter(None, start)]:
             self.add(term)
@@ -59,6 +60,19 @@ class Regression:
             if not (size > np.maximum(OUTLIER * usual, floor)).any():
                 return
             self.weight[size.argmax()] = 0
+            self.solve()
+
+    def trim(self) -> None:
+        """Fit the rows that fit best, and choose those again, until they stay the same."""
+        for _ in range(5):
+            weights = np.linalg.lstsq(self.triangle, self.along)[0]
+            size = np.abs(self.sample.target - self.values @ weights) * self.full_weight
+            size /= 1.001 - np.square(self.basis).sum(axis=1)
+            weight = self.full_weight.copy()
+            weight[np.argsort(-size, kind="stable")[: int(TRIMMED * len(size))]] = 0
+            if (weight == self.weight).all():
+                return
+            self.weight = weight
             self.solve()
 
     def rounding(self) -> float:
@@ -114,10 +128,12 @@ class Regression:
                     self.solve()
 
 
-@np.errstate(all="ignore")
-def find_terms(sample: Sample, products: bool, start: list[Term]) -> list[Term]:
+def find_terms(sample: Sample, products: bool, start: list[Term], trim: bool) -> list[Term]:
     """None, unless they give the target to the rounding of the figures."""
     n_rows, fit = len(sample.target), Regression(sample, start)
+    if trim:
+        fit.trim()
+        n_rows = (fit.weight > 0).sum()
     first_error = fit.error
     patience, is_close = 2 if products else PATIENCE, False
     for _ in range(min(MAX_PRODUCT_TERMS if products else MAX_TERMS, n_rows // 2 - 2)):
@@ -130,7 +146,7 @@ def find_terms(sample: Sample, products: bool, start: list[Term]) -> list[Term]:
         fit.add(term)
         if not np.isfinite(fit.errors).all():
             return []
-        fit.drop_outliers()
+        fit.trim() if trim else fit.drop_outliers()
         is_close = fit.error < EXACT or fit.error <= min(fit.rounding(), first_error * LEFT)
         if fit.error < EXACT:
             break

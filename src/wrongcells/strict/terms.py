@@ -6,13 +6,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ocgp.base import symbol
 from wrongcells.strict.cells import Cells
+from wrongcells.strict.expression import symbol
 
 Term: TypeAlias = dict[str, int]  # the power of each column; a constant has none
 
 
-@np.errstate(all="ignore")
 def evaluate(terms: Sequence[Term], cells: Cells) -> np.ndarray:
     """A row for each row, and a column for each term."""
     found = np.ones((len(terms), len(cells)))

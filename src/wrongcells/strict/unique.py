@@ -1,70 +1,109 @@
-"""An id that is used twice, and a row that was entered twice."""
+"""An id or a pair of values that is used twice, and a row that was entered twice."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, field
+from itertools import combinations, pairwise
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from wrongcells.strict.cells import Cells, Column, evenly
-from wrongcells.strict.rule import MIN_ROWS, Few, Rule, counted
+from ocgp.errors import InputError
+from wrongcells.strict.cells import Cells, Column, evenly, together
+from wrongcells.strict.rule import A_FIFTH, MIN_ROWS, Allowance, CellRule, Objection, values_of
 from wrongcells.tables.schema import KEY, NUMBER
+from wrongcells.tables.text import joined
 
 BY_CHANCE, MIN_PAIRS, SAMPLE_ROWS = 0.02, 20, 20_000  # Chance may give so many equal rows.
-MANY_ROWS = 1000
+MANY_ROWS, MAX_PAIRED = 1000, 10
+ROW, TWICE = "\0row", "no row is entered twice"  # the name under which rows' digests are gathered
 
 
 @dataclass
-class Unique(Rule):
-    """No value of the column repeats. With `whole_rows`, the column only stands for its row."""
+class Unique(CellRule):
+    """No two rows agree in all of these columns."""
 
-    kind = "unique"
+    word, kind = "unique", "unique"
 
-    whole_rows: bool = False
+    columns: list[str]
+
+    def __post_init__(self) -> None:
+        self.column = self.columns[-1]
+        self.firsts: dict[int, tuple[int, bool]] = {}  # for a repeat: its first row; is it a copy?
 
     @property
-    def is_news(self) -> bool:
-        return not self.whole_rows or self.kept < self.rows
+    def names(self) -> list[str]:
+        return self.columns
 
     def codes(self, cells: Cells) -> np.ndarray:
-        return row_digests(cells) if self.whole_rows else cells[self.column]
+        return together([cells[name] for name in self.columns])
+
+    def gather(self, cells: Cells) -> dict[str, np.ndarray]:
+        return values_of(cells, self.needs) | {ROW: row_digests(cells)}
+
+    def within(self, whole: Cells) -> Self:
+        codes = np.where(self.excepted(whole), np.nan, self.codes(whole))
+        rows = np.flatnonzero(pd.Index(codes).duplicated(keep=False) & np.isfinite(codes))
+        groups = pd.DataFrame({"row": rows, "code": codes[rows], "all": row_digests(whole)[rows]})
+        first = groups.groupby("code")["row"].transform("first")
+        original = groups.groupby(["code", "all"])["row"].transform("first")
+        is_copy = original < rows
+        pairs = zip(original.where(is_copy, first).astype(int), is_copy, strict=True)
+        return self.but(firsts={r: p for r, p in zip(rows.tolist(), pairs, strict=True) if p[0] != r})
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
-        codes = self.codes(cells)
-        return np.isfinite(codes), pd.Index(codes).duplicated()
+        return np.isfinite(self.codes(cells)), np.isin(cells.places, list(self.firsts))
 
     def claim(self, columns: dict[str, Column]) -> str:
-        return "no row is entered twice" if self.whole_rows else f"{self.column} is unique"
+        return f"{joined(self.names, 'and')} {'are unique together' if self.names[1:] else 'is unique'}"
+
+    def objections(self, cells: Cells, rows: list[int], labels: Any) -> Iterator[Objection]:
+        name, start = self.column or next(iter(cells.values)), cells.places[0]
+        for row in rows:
+            other, is_copy = self.firsts[start + row]
+            if is_copy:
+                reason = f"the row repeats row {labels[other]} in every column{self.support()}"
+                yield Objection(row, name, "no second entry", reason, "duplicate")
+                continue
+            if other >= start and is_in_step(cells, name, row) > is_in_step(cells, name, other - start):
+                row, other = other - start, start + row
+            shown = joined((f"{n} is {cells.show(n, cells[n][row])}" for n in self.names), "and")
+            should = "they should be unique together" if self.names[1:] else "it should be unique"
+            reason = f"{shown}, as in row {labels[other]}, but {should}{self.support()}"
+            yield Objection(row, name, "a value of its own", reason)
+
+
+@dataclass
+class UniqueRows(Unique):
+    word = "unique_rows"
+
+    columns: list[str] = field(init=False, default_factory=list)
+    wanted: bool
+
+    def __post_init__(self) -> None:
+        if not self.wanted:
+            raise InputError("unique_rows can only be true. Delete the rule to allow repeats.")
+        self.column, self.firsts = "", {}
+
+    @property
+    def is_telling(self) -> bool:
+        return self.kept < self.rows
+
+    def codes(self, cells: Cells) -> np.ndarray:
+        return row_digests(cells)
+
+    def claim(self, columns: dict[str, Column]) -> str:
+        return TWICE
 
 
 def row_digests(cells: Cells) -> np.ndarray:
     """NaN for a row that is mostly gaps."""
-    table = pd.DataFrame(cells.values, copy=False)
+    if ROW in cells.values:
+        return cells[ROW]
+    table = pd.DataFrame(cells.chunk, copy=False)
     found = pd.util.hash_pandas_object(table, index=False).to_numpy() >> np.uint64(11)
-    return np.where(table.notna().mean(axis=1) > 0.5, found.astype(float), np.nan)
-
-
-class Seen:
-    """The codes so far, in sorted runs that merge as they grow, with 24 bytes for each row."""
-
-    def __init__(self) -> None:
-        self.runs: list[np.ndarray] = []  # lines of codes, row numbers and digests of the rows
-
-    def add(self, new: np.ndarray) -> np.ndarray:
-        """For each of these rows, the line of the first row with its code, which may be its own."""
-        codes, first, back = np.unique(new[0], return_index=True, return_inverse=True)
-        found, is_new = new[:, first], np.ones(len(codes), bool)
-        for run in self.runs:
-            places = np.minimum(np.searchsorted(run[0], codes), run.shape[1] - 1)
-            is_there = run[0, places] == codes
-            found[:, is_there], is_new = run[:, places[is_there]], is_new & ~is_there
-        run = found[:, is_new]
-        while self.runs and self.runs[-1].shape[1] <= run.shape[1]:
-            run = np.hstack([self.runs.pop(), run])
-            run = run[:, np.argsort(run[0], kind="stable")]
-        self.runs += [run] * bool(run.size)
-        return found[:, back]
+    n_gaps = sum(np.isnan(values) for values in cells.chunk.values())
+    return np.where(n_gaps < table.shape[1] / 2, found.astype(float), np.nan)
 
 
 def rises(ids: pd.Series) -> np.ndarray:
@@ -73,15 +112,19 @@ def rises(ids: pd.Series) -> np.ndarray:
     return np.array([a < b for a, b in pairwise(text)], bool)
 
 
+def is_in_step(cells: Cells, name: str, row: int) -> bool:
+    """Whether an id and those of the rows around it count up."""
+    return bool(rises(cells.written[name].iloc[max(row - 3, 0) : row + 4]).all())
+
+
 def n_pairs(groups: np.ndarray) -> float:
     sizes = np.bincount(groups).astype(float)
     return float(sizes @ (sizes - 1) / 2)
 
 
-def equal_by_chance(cells: Cells, names: list[str]) -> float:
+def equal_by_chance(cells: Cells, rows: np.ndarray, names: list[str]) -> float:
     """How many pairs of rows would be equal, judged by those that agree in some columns."""
-    distinct = np.flatnonzero(~pd.Index(row_digests(cells)).duplicated())
-    rows = evenly(distinct, SAMPLE_ROWS)
+    rows = evenly(rows, SAMPLE_ROWS)
     codes = sorted((pd.factorize(cells[name][rows])[0] + 1 for name in names), key=n_pairs)
     groups, expected = np.zeros(len(rows), int), len(cells) ** 2 / 2
     for own in codes:
@@ -93,29 +136,53 @@ def equal_by_chance(cells: Cells, names: list[str]) -> float:
     return expected
 
 
-def avoids_ties(cells: Cells, name: str) -> bool:
-    """Whether whole numbers are an id all the same: chance ties them half as often as it puts
-    them 1 apart."""
-    column, steps = cells.columns[name], np.diff(np.sort(cells[name]))
-    is_whole = column.kind == NUMBER and column.step == 1
-    return is_whole and bool((steps == 1).sum() > MIN_PAIRS * (2 + (steps == 0).sum()))
+def avoids_ties(values: np.ndarray) -> bool:
+    """Whether whole numbers are an id: chance ties them half as often as it puts them 1 apart."""
+    steps = np.diff(np.sort(values))
+    return bool((steps == 1).sum() > MIN_PAIRS * (2 + (steps == 0).sum()))
 
 
-def learn_unique(cells: Cells, few: Few, derived: set[str]) -> Iterator[Unique]:
-    """A later key may be a customer who came twice, so it must count up or never repeat."""
-    has_id = False
-    first = [name for name in list(cells.values)[:1] if name not in derived]
-    for k, name in enumerate([n for n in first if avoids_ties(cells, n)] + cells.named(KEY)):
-        rule = counted(Unique(name), cells)
-        if rule.rows < MIN_ROWS or rule.rows - rule.kept > few.of(rule.rows, 0.02):
-            continue
-        is_plain = not k or (rule.rows == rule.kept >= MANY_ROWS)
-        if is_plain or rises(cells.written[name][:1000]).mean() > 0.9:
-            has_id = True
-            yield rule
-    if not has_id and len(cells) >= MIN_ROWS:
-        rule = counted(Unique(next(iter(cells.values)), True), cells)
-        n_twice, free = rule.rows - rule.kept, [n for n in cells.values if n not in derived]
-        is_rare = rule.rows and n_twice <= few.of(rule.rows, 0.02)
-        if is_rare and equal_by_chance(cells, free) <= BY_CHANCE * max(n_twice, 1):
-            yield rule
+def n_repeats(codes: np.ndarray) -> tuple[int, int]:
+    """And how many are filled."""
+    codes = codes[np.isfinite(codes)]
+    return len(codes) - len(pd.unique(codes)), len(codes)
+
+
+def learn_unique(cells: Cells, allowed: Allowance, derived: set[str]) -> Iterator[Unique]:
+    """Copies of whole rows are set aside first, since a table may have many."""
+    digests = row_digests(cells)
+    rows = np.flatnonzero(~(pd.Index(digests).duplicated() & np.isfinite(digests)))
+    n_copies, ids = len(cells) - len(rows), list[str]()
+    is_too_many = n_copies > allowed.breaks(len(cells), A_FIFTH)
+    whole = [n for n in cells.named(NUMBER) if cells.columns[n].step == 1 and n not in derived]
+    first = [n for n in list(cells.values)[:1] if n in whole and avoids_ties(cells[n][rows])]
+    for k, name in enumerate(first + cells.named(KEY)):
+        n_twice, n_rows = n_repeats(cells[name][rows])
+        if n_rows >= MIN_ROWS and n_twice <= allowed.breaks(n_rows, 0.02) and not is_too_many:
+            # A later key may be a customer who came twice, so it must count up or never repeat.
+            is_plain = not k or (not n_twice and n_rows >= MANY_ROWS)
+            if is_plain or rises(cells.written[name].iloc[rows[:1000]]).mean() > 0.9:
+                ids.append(name)
+                yield Unique([name])
+    if not ids and len(cells) >= MIN_ROWS and not is_too_many:
+        free = [name for name in cells.values if name not in derived]
+        if equal_by_chance(cells, rows, free) <= BY_CHANCE * max(n_copies, 1):
+            yield UniqueRows(True)
+            ids.append("")
+    labels = [n for n in cells.values if n in whole or cells.columns[n].kind != NUMBER]
+    yield from learn_pair(cells, rows if ids else np.arange(len(cells)), labels[:MAX_PAIRED])
+
+
+def learn_pair(cells: Cells, rows: np.ndarray, names: list[str]) -> Iterator[Unique]:
+    """The first two columns that nearly never agree together, though chance would have them."""
+    head = rows[:SAMPLE_ROWS]
+    codes = {name: pd.factorize(cells[name][head])[0] + 1 for name in names}
+    names = [n for n in names if codes[n].all() and codes[n].max() <= len(head) / 2]
+    for a, b in combinations(names, 2):
+        by_chance = n_pairs(codes[a]) * n_pairs(codes[b]) / (len(head) ** 2 / 2)
+        n_equal = n_pairs(pd.factorize(codes[a] * (len(head) + 1) + codes[b])[0])
+        if n_equal + 0.5 <= BY_CHANCE * by_chance:
+            n_twice, n_rows = n_repeats(together([cells[a][rows], cells[b][rows]]))
+            if n_twice <= Allowance().breaks(n_rows):
+                yield Unique([a, b])
+                return

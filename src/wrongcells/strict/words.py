@@ -5,46 +5,59 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from wrongcells.strict.cells import Cells, Column, text_digests
-from wrongcells.strict.rule import Few, TextRule, counted
+from wrongcells.strict.cells import Cells
+from wrongcells.strict.rule import A_FIFTH, Allowance, ColumnRule
 from wrongcells.tables.schema import DATE, NUMBER
+from wrongcells.tables.text import clean_text, quoted
 
-MEANT, MIN_MEANT = 0.03, 10  # A word in so many rows is a mark, such as T for a trace of rain.
+MEASURED = r"t|tr|trace|[<>≤≥]=? ?\d+([.,]\d+)?"  # too little or too much to give a figure
+MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+OTHER_LANGUAGE = rf"\d\d?[-. ]+(?!(?:{MONTHS})\b)[^\W\d]{{3,9}}[-. ]+\d{{2,4}}\b"
 
 
 @dataclass
-class Readable(TextRule):
-    kind = "word"
+class Number(ColumnRule):
+    word, kind, hides = "number", "word", True
 
-    marks: list[float] = field(default_factory=list)  # digests of words that were meant
+    words: list[str] = field(default_factory=list)  # that are right
+
+    @property
+    def numeric(self) -> set[str]:
+        return {self.column}
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
         applies, is_word = ~np.isnan(cells[self.column]), np.isinf(cells[self.column])
-        if self.marks:
-            words = text_digests(cells.written[self.column][is_word].astype("str"))
-            applies[is_word] = ~np.isin(words, self.marks)
+        if self.words:
+            words = clean_text(cells.written[self.column][is_word])
+            applies[is_word] = ~words.isin([word.lower() for word in self.words])
         return applies, is_word
 
-    def expected(self, columns: dict[str, Column]) -> str:
-        return "a number" if columns[self.column].kind == NUMBER else "a date or a time"
-
-    def claim(self, columns: dict[str, Column]) -> str:
-        return f"{self.column} is {self.expected(columns)}"
-
-    def objection(self, table: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
-        expected = self.expected(table.columns)
-        return expected, f"should be {expected}"
+    def expected(self) -> str:
+        return "a number"
 
 
-def learn_readable(cells: Cells) -> Iterator[Readable]:
+class Date(Number):
+    word = "date"
+
+    def expected(self) -> str:
+        return "a date or a time"
+
+
+READABLE = {NUMBER: Number, DATE: Date}
+
+
+def learn_readable(cells: Cells, unchecked: list[str]) -> Iterator[Number]:
+    """`unchecked` hears of dates in a form or a language that we do not know."""
     for name in cells.named(NUMBER, DATE):
-        words = cells.written[name][np.isinf(cells[name])].astype("str")
-        words = words[~words.str.startswith("#")]  # A spreadsheet's error is never meant.
-        marks, counts = np.unique(text_digests(words), return_counts=True)
-        meant = marks[counts > MIN_MEANT + MEANT * len(cells)]
-        rule = counted(Readable(name, meant.tolist()), cells)
-        # Many dates that cannot be read are in a format or a language that we do not know.
-        if cells.columns[name].kind == NUMBER or rule.rows - rule.kept <= Few().of(
-            rule.rows, MEANT
-        ):
-            yield rule
+        words = clean_text(cells.written[name][np.isinf(cells[name])])
+        if cells.columns[name].kind == NUMBER:
+            yield Number(name, sorted(set(words[words.str.fullmatch(MEASURED)])))
+            continue
+        n_rows, n_foreign = (~np.isnan(cells[name])).sum(), words.str.match(OTHER_LANGUAGE).sum()
+        if len(words) <= Allowance().breaks(n_rows, A_FIFTH) and n_foreign <= 2:
+            yield Date(name)
+        else:
+            unchecked.append(
+                f"{len(words):,} cells of {quoted(name)} cannot be read as dates. Write them as "
+                "in 2024-01-31, or declare the column categorical."
+            )
