@@ -45,3 +45,10 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
         draft.write_text("rows")
     assert os.read(reader, 9) == b"rows" and pipe.is_fifo()
     os.close(reader)
+
+
+def test_a_write_protected_file_stays(tmp_path):
+    (tmp_path / "m.json").touch(0o444)
+    with pytest.raises(PermissionError, match="write-protected.*m.json"):
+        load(ROOT / "tests/format_1/gp.json").save(tmp_path / "m.json")
+    assert not (tmp_path / "m.json").read_text()

@@ -78,7 +78,7 @@ def test_the_export_gives_the_models_scores_and_keeps_names_as_text(saved):
     [
         (lambda text: text[: len(text) // 2], "truncated"),
         (lambda text: "[]", "not an ocgp model"),
-        (lambda text: re.sub('"version":.', '"version":4', text), "version 4, from a newer"),
+        (lambda text: re.sub('"version":.', '"version":5', text), "version 5, from a newer"),
         (lambda text: text.replace('"named":true', '"named":false'), "edited"),
     ],
 )

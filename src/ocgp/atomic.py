@@ -1,5 +1,6 @@
 """Writing a file so that a failure leaves the older one whole."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator
@@ -20,6 +21,9 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
         if path.exists() and not path.is_file():  # A pipe or a device has nothing to keep whole.
             yield path
             return
+        # A rename would get round the protection, and the superuser round `os.access`.
+        if real.exists() and not (os.access(real, os.W_OK) and real.stat().st_mode & 0o222):
+            raise PermissionError(errno.EACCES, "It is write-protected")
         with TemporaryDirectory(".partial", ".", real.parent) as folder:
             draft = Path(folder, path.name)
             yield draft

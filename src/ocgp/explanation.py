@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-
-from ocgp.base import check_number
+from sklearn.utils import check_scalar
 
 CELLS = 2**20  # formulas times rows held at once
 
@@ -26,7 +25,7 @@ def explanation(
     given: Any, X: np.ndarray, judge: Callable[[np.ndarray], Evidence], n_formulas: int, top: int
 ) -> pd.DataFrame:
     """For each row, the `top` formulas outside their band that weigh most against it."""
-    check_number("top", top, Integral, 1)
+    check_scalar(top, "top", Integral, min_val=1)
     labels = given.index if isinstance(given, pd.DataFrame) else pd.RangeIndex(len(X))
     step, parts = max(1, CELLS // n_formulas), []
     for start in range(0, len(X), step):

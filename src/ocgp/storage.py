@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 import ocgp
 from ocgp.atomic import replacing
 
-VERSION = 3  # the newest. A model that was loaded is saved again in the format that it came in.
+VERSION = 4  # the newest. A model that was loaded is saved again in the format that it came in.
 ESTIMATORS = ("OneClassGP", "FormulaDetector")
 
 

@@ -1,42 +1,36 @@
 """The estimator. Rows go through `tables.schema`, then `learning`, `scoring` and `explaining`."""
 
 import os
-import warnings
 from dataclasses import replace
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.utils import Tags
+from sklearn.utils import Tags, check_scalar
 from sklearn.utils.validation import check_is_fitted
 
 from ocgp import storage
-from ocgp.base import Detector, check_number, symbol
+from ocgp.base import symbol
 from ocgp.errors import option
 from wrongcells import inputs
-from wrongcells.saving import formats
+from wrongcells.fitted import Fitted
 from wrongcells.saving.export import detector_source
+from wrongcells.saving.formats import warn_of_rows
 from wrongcells.score.explaining import drift
 from wrongcells.score.explaining.reasons import explanation, flag_table, reasons
 from wrongcells.score.explaining.rule_table import rule_table
-from wrongcells.score.explaining.wording import gap_codes
-from wrongcells.score.learning import centres, folds
-from wrongcells.score.learning.learner import Learner
+from wrongcells.score.learning import folds
 from wrongcells.score.scoring import calibration
-from wrongcells.score.scoring.calibration import ROUNDING, fewest_held_out, held_out_size, threshold
+from wrongcells.score.scoring.calibration import fewest_held_out, held_out_size
 from wrongcells.score.scoring.columns import Categories
 from wrongcells.score.scoring.formula import leaf_text
-from wrongcells.score.scoring.model import Model
 from wrongcells.strict.rulebook import Rulebook, Unlearnt
 from wrongcells.tables.schema import Schema
-from wrongcells.threads import Threads, chunks
-
-LEAST_RATE, MAX_COUNT, MAX_JOBS = 1e-9, 10**9, 1024
 
 
-class FormulaDetector(Detector):
+class FormulaDetector(Fitted):
     """Learns how the columns of normal rows fit together, and says which cell of a row does not.
 
     It takes numbers, categories, flags and gaps as they are, and leaves out dates and ids.
@@ -46,7 +40,7 @@ class FormulaDetector(Detector):
     false_alarm_rate : the share of fresh normal rows that may be flagged, on average.
     random_state : None, a seed or a NumPy generator.
     n_formulas : at most so many formulas, about one for each column; 0 leaves none.
-    n_centres : at most so many centres stand in for the training rows; 0 leaves the rules alone.
+    n_centres : at most so many means of five or more training rows; 0 leaves the rules alone.
     n_rounds : rounds of evolution for each formula; 0 leaves all formulas random.
     n_conditions : at most so many conditions in each tree of a rule; 0 leaves none.
     n_jobs : threads, with -1 for all cores. The result is the same for any number.
@@ -98,27 +92,19 @@ class FormulaDetector(Detector):
         inputs.check_magnitudes(table, self.schema_)
         values = self.schema_.apply(table)
         self._adopt(model := learner.model(values, rows), schema)
-        self._strict: Rulebook | Unlearnt = self._unlearnt(X, table)
+        self._strict = self._unlearnt(X, table)
         words = inputs.words(table, values, self.schema_)
-        warn(
+        inputs.warn(
             "Words among numbers were not learnt from", {n: f"holds {w}" for n, w in words.items()}
         )
-        warn(
+        inputs.warn(
             "Later rows differ from earlier ones",
             drift.drifted_within(values[model.names]),
             " If the rows are in time order, expect more false alarms than the rate; "
             f"use {option('calibrate')} on recent rows.",
         )
         cells = model.without_words(model.encode(values.iloc[held_out]))
-        scores = model.score(cells)
-        self._calibrate(scores, len(table), 2 * fewest_held_out(rate))
-        if model.density:
-            # A small table cannot spare the held-out rows. As centres they only raise scores, so
-            # p-values stay valid.
-            accepted = model.coordinates(cells[:, scores - ROUNDING > self.offset_])
-            self._model = replace(
-                model, density=centres.including(model.density, accepted, self.n_centres)
-            )
+        self._calibrate(model.score(cells), len(table), 2 * fewest_held_out(rate))
         return self
 
     def fit_flag(self, X: ArrayLike, *, schema: Schema | None = None) -> pd.DataFrame:
@@ -144,7 +130,7 @@ class FormulaDetector(Detector):
         flagged, found = flagged | has_word, np.empty((len(table), 4), object)
         for rows, model in fitted:
             found[rows] = reasons(
-                model, self.schema_, table.iloc[rows], flagged[rows], self._threads
+                model, self.schema_, table.iloc[rows], flagged[rows], self.verbose
             )
         return flag_table(table.index, flagged, p, scores, found)
 
@@ -182,7 +168,7 @@ class FormulaDetector(Detector):
         table = inputs.new_table(self, X, by_name=True)
         scores, has_word = self._scores(self._model, table)
         flagged = (scores < self.offset_) | has_word
-        found = reasons(self._model, self.schema_, table, flagged, self._threads)
+        found = reasons(self._model, self.schema_, table, flagged, self.verbose)
         p = calibration.p_values(self.calibration_, scores)
         return flag_table(table.index, flagged, p, scores, found)
 
@@ -201,7 +187,7 @@ class FormulaDetector(Detector):
 
         A rejected row gets at least one line. The weight is the line's share of the blame.
         """
-        check_number("top", top, Integral, 1)
+        check_scalar(top, "top", Integral, min_val=1)
         flagged = self.score_samples(X) < self.offset_
         return explanation(self._model, self.schema_, inputs.new_table(self, X), flagged, top)
 
@@ -242,110 +228,16 @@ class FormulaDetector(Detector):
     def to_python(self) -> str:
         """Source text that needs only NumPy, and defines `score_samples(X)` and `predict(X)`."""
         check_is_fitted(self, "offset_")
+        warn_of_rows(self._format, {})
         by_name = hasattr(self, "feature_names_in_")
         return detector_source(self._model, self.schema_, self.offset_, self._names(), by_name)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as JSON, for `ocgp.load`."""
         storage.save(self, path)
-
-    @property
-    def _threads(self) -> Threads:
-        return Threads(self.n_jobs, self.verbose)
-
-    def _start(self) -> Learner:
-        self._check_parameters()
-        # A fit that fails must not leave the old model beside the new features.
-        for name in ("offset_", "layout_"):
-            self.__dict__.pop(name, None)
-        sizes = (self.n_formulas, self.n_centres, self.n_rounds, self.n_conditions)
-        return Learner(*sizes, np.random.default_rng(self.random_state), self._threads)
-
-    def _adopt(self, model: Model, given: Schema | None) -> None:
-        self._model, self._fitted_params, self._format = model, self.get_params(), storage.VERSION
-        used, known = set(model.names), given.left_out if given else {}
-        self.left_out_ = {
-            name: column.why or "is almost empty"
-            for name, column in self.schema_.columns.items()
-            if name not in used
-        }
-        news = {name: why for name, why in self.left_out_.items() if name not in known}
-        warn("Left out of the model", news, depth=2)
-        warn("Taken for a gap, being far and frequent", gap_codes(model.columns), depth=2)
-
-    def _unlearnt(self, X: ArrayLike, table: pd.DataFrame) -> Unlearnt:
-        """Without the almost empty columns, whose few cells would be saved with the rules."""
-        columns = {
-            n: c for n, c in self.schema_.columns.items() if c.why or n not in self.left_out_
-        }
-        schema = replace(self.schema_, columns=columns)
-        return Unlearnt(table, schema, is_array=not isinstance(X, pd.DataFrame))
-
-    def _calibrate(self, scores: np.ndarray, n_rows: int, n_needed: int) -> None:
-        ordered, rate = np.sort(scores - ROUNDING), self.false_alarm_rate
-        self.offset_, self.calibration_ = threshold(ordered, rate, n_rows, n_needed), ordered
-        self._fitted_params = self._fitted_params | {"false_alarm_rate": rate}
-
-    def _scores(self, model: Model, table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-        """And which rows have a word among numbers."""
-        table = self.schema_.select(table, model.names)
-        scores, has_word = np.empty(len(table)), np.empty(len(table), bool)
-
-        def score(part: slice) -> None:
-            cells = model.encode(self.schema_.apply(table.iloc[part], model.names))
-            scores[part], has_word[part] = model.score(cells), model.unreadable(cells).any(axis=0)
-
-        self._threads.map("Scoring", score, chunks(*table.shape))
-        return scores, has_word
-
-    def _check_parameters(self, least_rate: float = LEAST_RATE) -> None:
-        rate = self.false_alarm_rate
-        if not (isinstance(rate, Real) and 0 < rate < 1):
-            raise ValueError(f"false_alarm_rate must lie strictly between 0 and 1, not {rate!r}.")
-        if rate < least_rate:
-            raise ValueError(f"false_alarm_rate must be at least {least_rate}, not {rate!r}.")
-        for name in ("n_formulas", "n_centres", "n_rounds", "n_conditions"):
-            check_number(
-                name, getattr(self, name), Integral, 0, MAX_COUNT if least_rate else np.inf
-            )
-        if self.n_jobs is not None:
-            check_number("n_jobs", self.n_jobs, Integral, -MAX_JOBS, MAX_JOBS)
-            if self.n_jobs == 0:
-                raise ValueError("n_jobs must be None or an integer other than 0, not 0.")
+        warn_of_rows(self._format, getattr(self, "layout_", {}))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
-
-    def _format_version(self) -> int:
-        return self._format
-
-    def _saved_params(self) -> dict[str, Any]:
-        """Those that made the model, whatever was set since."""
-        params = self._fitted_params | {"n_jobs": self.n_jobs}
-        return {k: v for k, v in params.items() if k not in formats.UNSAVED[self._format]}
-
-    def _state(self) -> dict[str, Any]:
-        state = self._model.state() | {"calibration": self.calibration_, "offset": self.offset_}
-        state |= {"left_out": self.left_out_} if self.left_out_ else {}
-        state |= {"strict": strict.state()} if (strict := self.strict_rules_).is_learnt else {}
-        return state | ({"schema": self.schema_.state()} if self._format > 2 else {})
-
-    def _restore(self, state: dict[str, Any]) -> None:
-        self._check_parameters(least_rate=0)  # Format 1 had no limits.
-        self.left_out_ = dict(state.get("left_out", {}))
-        storage.texts(["", *self.left_out_.values()])
-        names = [name for name in self._names() if name not in self.left_out_]
-        layout = getattr(self, "layout_", {})
-        self._format, self._model, self.schema_ = formats.restore(state, names, layout)
-        self._strict = Rulebook.restore(state.get("strict"), self.schema_)
-        self._fitted_params = self.get_params()
-        self.calibration_ = np.sort(storage.numbers(state["calibration"], -1))
-        self.offset_ = float(storage.numbers(state["offset"]))
-
-
-def warn(start: str, columns: dict[str, str], end: str = "", depth: int = 1) -> None:
-    """If there is anything to say about some columns."""
-    if columns:
-        warnings.warn(f"{start}: {inputs.about(columns)}.{end}", stacklevel=2 + depth)

@@ -1,5 +1,6 @@
 """From what a caller hands to the estimator, to a DataFrame under the model's names."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -104,3 +105,9 @@ def about(columns: dict[str, str]) -> str:
     """What there is to say of each column, for a message."""
     shown = [f"{quoted(name)} {what}" for name, what in list(columns.items())[:SHOWN]]
     return "; ".join(shown) + f"; and {len(columns) - SHOWN} more" * (len(columns) > SHOWN)
+
+
+def warn(start: str, columns: dict[str, str], end: str = "", depth: int = 1) -> None:
+    """If there is anything to say about some columns."""
+    if columns:
+        warnings.warn(f"{start}: {about(columns)}.{end}", stacklevel=2 + depth)

@@ -25,7 +25,7 @@ ON_THE_BOUNDARY = {
 @pytest.mark.parametrize("nu", [1e-9, 0.1, 0.5, 0.9])
 def test_it_solves_the_weighted_dual(nu):
     model = WeightedOneClassSVM(nu, n_neighbors=8).fit(ROWS)
-    w, kernel = model.weights_, rbf_kernel(ROWS, gamma=1 / 3)
+    w, kernel = model.weights_, rbf_kernel(ROWS, gamma=1 / (3 * ROWS.var()))
     alpha = optimize.minimize(
         lambda a: (a @ kernel @ a, 2 * kernel @ a),
         w / w.sum(),
@@ -48,11 +48,18 @@ def test_neighbour_weights_equal_the_obvious_loop():
     assert WeightedOneClassSVM(n_neighbors=8).fit(ROWS).weights_ == pytest.approx(expected)
 
 
-def test_without_weights_it_is_scikit_learns():
-    plain = OneClassSVM(nu=0.3, gamma="auto").fit(ROWS).decision_function(ROWS)
-    assert WeightedOneClassSVM(0.3, weighting="none").fit(ROWS).decision_function(
-        ROWS
-    ) == pytest.approx(plain)
+@pytest.mark.parametrize("gamma", ["scale", "auto"])
+def test_without_weights_it_is_scikit_learns(gamma):
+    plain = OneClassSVM(nu=0.3, gamma=gamma).fit(ROWS).decision_function(ROWS)
+    ours = WeightedOneClassSVM(0.3, gamma, "none").fit(ROWS).decision_function(ROWS)
+    assert ours == pytest.approx(plain)
+
+
+@pytest.mark.parametrize("weighting", WEIGHTINGS)
+def test_it_rejects_about_nu_of_fresh_rows_in_raw_units(weighting):
+    train, fresh = np.random.default_rng(0).uniform(0, [80, 500, 100, 600], (2, 500, 4))
+    rejected = WeightedOneClassSVM(0.1, weighting=weighting).fit(train).predict(fresh) == -1
+    assert 0.05 < rejected.mean() < 0.17
 
 
 @pytest.mark.parametrize("weighting", WEIGHTINGS)

@@ -6,8 +6,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.svm import OneClassSVM
+from sklearn.utils import check_scalar
 
-from ocgp.base import Detector, check_number
+from ocgp.base import Detector
 from ocgp.svm.weights import instance_weights
 
 
@@ -19,7 +20,8 @@ class WeightedOneClassSVM(Detector):
     Parameters
     ----------
     nu : about this share of the training rows is rejected; strictly between 0 and 1.
-    gamma : the kernel's coefficient; "auto" is 1 / features.
+    gamma : the kernel's coefficient. As in scikit-learn, "scale" is 1 / (features * X.var()), and
+        "auto" is 1 / features, which suits only standardised rows.
     weighting : "neighbors" (Zhu et al.), "density", "fuzzy", "possibilistic" or "none".
     n_neighbors : k for the first two weightings. With fewer rows, all the others are neighbours.
     max_iter : the solver's iteration cap.
@@ -39,7 +41,7 @@ class WeightedOneClassSVM(Detector):
     def __init__(
         self,
         nu: float = 0.5,
-        gamma: float | str = "auto",
+        gamma: float | str = "scale",
         weighting: str = "neighbors",
         n_neighbors: int = 20,
         max_iter: int = 1_000_000,
@@ -54,12 +56,16 @@ class WeightedOneClassSVM(Detector):
         """Learn from the targets X. `y` is ignored."""
         if not (isinstance(self.nu, Real) and 0 < self.nu < 1):
             raise ValueError(f"nu must lie strictly between 0 and 1, not {self.nu!r}.")
-        if self.gamma != "auto" and not (isinstance(self.gamma, Real) and 0 < self.gamma < np.inf):
-            raise ValueError(f"gamma must be 'auto' or a positive number, not {self.gamma!r}.")
-        check_number("n_neighbors", self.n_neighbors, Integral, 1)
-        check_number("max_iter", self.max_iter, Integral, 1)
+        is_number = isinstance(self.gamma, Real) and 0 < self.gamma < np.inf
+        if not is_number and self.gamma not in ("scale", "auto"):
+            raise ValueError(
+                f"gamma must be 'scale', 'auto' or a positive number, not {self.gamma!r}."
+            )
+        check_scalar(self.n_neighbors, "n_neighbors", Integral, min_val=1)
+        check_scalar(self.max_iter, "max_iter", Integral, min_val=1)
         X = self._training_rows(X)
-        gamma = 1 / X.shape[1] if self.gamma == "auto" else float(self.gamma)
+        variance = X.var() if self.gamma == "scale" else 1
+        gamma = float(self.gamma) if is_number else 1 / (X.shape[1] * variance)
         self.weights_ = instance_weights(X, self.weighting, self.n_neighbors, gamma)
         # LIBSVM's multipliers sum to ν times the weights, and its tolerance is absolute. Tiny
         # weights or a tiny ν would end it before its first step.

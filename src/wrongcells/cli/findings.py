@@ -47,8 +47,8 @@ class Findings:
         self.names: dict[str, str] = {}  # the output's name for each column of the schema
         self.numbers: list[str] = []  # those that have held only bare numbers that a float keeps
         self.schema = Schema({})
-        # Rows drawn evenly from the whole file, and whether each is flagged.
-        self.sample, self.sample_flagged = pd.DataFrame(), pd.Series(dtype=bool)
+        self.hidden: list[str] = []
+        self.sample = pd.DataFrame()  # rows drawn evenly from the whole file
         self.draws, self.rng = pd.Series(dtype=float), np.random.default_rng(arguments.seed)
 
     def add(self, rows: Rows, strict: Rulebook, flags: pd.DataFrame | None) -> None:
@@ -58,6 +58,7 @@ class Findings:
         if self.check is None:
             by_key = dict(zip(map(key, rows.cells.column_names), names, strict=True))
             self.names = {name: by_key[key(name)] for name in rows.table}
+            self.hidden = [by_key[key(name)] for name in rows.hidden if key(name) in by_key]
             self.schema, self.check = rows.schema, Check(strict.rules)
             self.numbers = [n for n in rows.schema.names(NUMBER) if not self.schema.columns[n].unit]
         wrong = strict.wrong_cells(rows.table.set_axis(index + 1), self.check)
@@ -65,7 +66,7 @@ class Findings:
         if flags is None:
             flags = pd.DataFrame({"flagged": False, "p_value": np.nan, "score": 0.0}, index)
         else:
-            self.draw(rows.table, flags["flagged"] | is_wrong)
+            self.draw(rows.table)
             self.blamed.update(flags["column"][flags["flagged"]].value_counts().to_dict())
             blamed = flags["column"].dropna()
             is_right = strict.vouches(rows.table.loc[blamed.index], blamed.to_numpy(object))
@@ -108,7 +109,7 @@ class Findings:
                 cells[self.names[name]] = pc.coalesce(standard(column, marks), column)
         return pa.table(cells)
 
-    def draw(self, table: pd.DataFrame, flagged: pd.Series) -> None:
+    def draw(self, table: pd.DataFrame) -> None:
         """Each row draws a number, and those with the least stay."""
         size = max(min(SAMPLE_ROWS, SAMPLE_CELLS // table.shape[1]), 100)
         draws = pd.Series(self.rng.random(len(table)), table.index)
@@ -117,10 +118,8 @@ class Findings:
         self.sample = pd.concat([self.sample, self.schema.apply(table.loc[new])]).loc[
             self.draws.index
         ]
-        self.sample_flagged = pd.concat([self.sample_flagged, flagged[new]]).loc[self.draws.index]
 
-    def deliver(self, rate: float, console: Console, normal: pd.DataFrame | None = None) -> None:
-        """`normal` holds rows known to be normal, besides the file's own unflagged ones."""
+    def deliver(self, rate: float, console: Console) -> None:
         console.stage = "Writing"
         wrong_only = self.arguments.wrong_only
         summary = self.counts.summary(None if wrong_only else rate, "model" in self.arguments)
@@ -132,15 +131,15 @@ class Findings:
                 iter(self.others), self.others.n_rows, modelled, "reason why it is unusual"
             )
         elif self.suffix in PAGES:
-            normal = pd.concat([self.sample[~self.sample_flagged], normal], ignore_index=True)
-            name = Path(self.arguments.file).name
-            about = page.About(name, summary, self.others.n_rows, console.notes, self.broken)
+            name, n_others = Path(self.arguments.file).name, self.others.n_rows
+            about = page.About(name, summary, n_others, console.notes, self.broken, self.hidden)
             found = next(iter(self.wrong)), next(iter(self.others))
-            page.write(self.draft, about, *found, self.names, self.schema, normal, self.read)
+            numbers = [self.names.get(name, "") for name in self.schema.names(NUMBER)]
+            page.write(self.draft, about, *found, self.names, numbers)
         else:
             tables = (lines.published(t, wrong_only) for t in chain(self.wrong, self.others))
             if self.suffix == ".xlsx":
-                write_workbook(map(self.typed, tables), self.draft, self.names.get)
+                write_workbook(map(self.typed, tables), self.draft, self.names.get, self.hidden)
             else:
                 WRITERS[self.suffix](
                     map(self.typed, tables) if self.suffix in TYPED else tables, self.draft

@@ -12,7 +12,7 @@ from wrongcells.cli.arguments import FIT_RATE
 from wrongcells.cli.console import Console, working
 from wrongcells.cli.inputs import read_chunks, read_model, read_whole, refusing
 from wrongcells.cli.terminal import percent
-from wrongcells.cli.writers import drafting, spare_all_but_models
+from wrongcells.cli.writers import drafting
 from wrongcells.tables.layout import Layout
 from wrongcells.tables.reader import check_size
 from wrongcells.tables.text import quoted
@@ -21,8 +21,6 @@ from wrongcells.tables.text import quoted
 def run(arguments: Namespace) -> int:
     output = arguments.output or arguments.recalibrate
     with working() as console, drafting(output, [arguments.file]) as draft:
-        if arguments.output:
-            spare_all_but_models(output)
         model, done = (recalibrate if arguments.recalibrate else learn)(arguments, console)
         model.set_params(n_jobs=None).save(draft)
     print(
@@ -32,13 +30,12 @@ def run(arguments: Namespace) -> int:
 
 
 def learn(arguments: Namespace, console: Console) -> tuple[FormulaDetector, str]:
-    _, table, schema, options, units = read_whole(arguments, console, lenient=False)
+    _, table, schema, options, units, _ = read_whole(arguments, console, lenient=False)
     console.stage = f"Learning from {len(table):,} rows"
     with refusing(arguments.file):
         model = FormulaDetector(arguments.rate or FIT_RATE, arguments.seed, n_jobs=-1)
         model.fit(table, schema=schema)
-    values = schema.apply(table, list(model.columns_))
-    model.layout_ = asdict(Layout.learn(values, options, units))
+    model.layout_ = asdict(Layout.learn(options, units))
     width = len(model.columns_)
     return model, f"Learnt from {len(table):,} rows of {width:,} column{'s' * (width > 1)}"
 

@@ -21,7 +21,7 @@ from wrongcells.tables.files import Source, naming, open_table
 from wrongcells.tables.layout import Layout
 from wrongcells.tables.notes import check_new_rows, review
 from wrongcells.tables.options import Options
-from wrongcells.tables.reader import SPARE_BYTES, TOO_LARGE, as_frame, read_cells
+from wrongcells.tables.reader import as_frame, read_cells
 from wrongcells.tables.schema import Schema
 from wrongcells.tables.text import key, listing, quoted
 
@@ -34,6 +34,7 @@ class Rows(NamedTuple):
     schema: Schema
     options: Options
     units: Sequence[str] = ()
+    hidden: Collection[str] = ()  # the columns that a workbook does not show
 
     def without(self, blanks: list[int]) -> "Rows":
         """The other rows keep their numbers."""
@@ -81,12 +82,9 @@ def read_whole(arguments: Namespace, console: Console, lenient: bool) -> Rows:
     options = options_of(arguments, Layout())
     with naming(arguments.file, options), open_table(arguments.file, options) as source:
         options = with_columns(options, source)
-        dropped = list(map(str, options.drop))
-        unread = dropped if arguments.command == "fit" else []  # An output carries them along.
-        names = [name for name in source.names if name not in unread]
-        cells = read_cells(source, names, spare=[name for name in dropped if name in names])
+        cells = read_cells(source, [name for name in source.names if name not in options.drop])
         console.note(*source.notes())
-        table = as_frame({n: c for n, c in cells.items() if n not in options.drop}, options)
+        table = as_frame(dict(cells), options)
         schema = Schema.learn(table, options)
         notes, left_out = review(table, schema, options, lenient), schema.left_out
         console.note(*(note for name, note in notes.items() if name not in left_out))
@@ -96,7 +94,7 @@ def read_whole(arguments: Namespace, console: Console, lenient: bool) -> Rows:
             console.note(f"So are {listing(rest)}.")
         if len(left_out) == len(schema.columns):
             raise InputError("no column holds numbers or categories to learn from.")
-    rows = Rows(pa.table(cells), table, schema, options, source.unit_words())
+    rows = Rows(pa.table(cells), table, schema, options, source.unit_words(), source.hidden)
     return rows.without(source.ledger.blanks)
 
 
@@ -106,7 +104,7 @@ def read_model(path: str) -> tuple[FormulaDetector, Layout]:
     if not isinstance(model, FormulaDetector):
         raise InputError(f"{path} holds a {type(model).__name__}. Make a model with `ocgp fit`.")
     try:
-        layout = Layout(**getattr(model, "layout_", {}))
+        layout = Layout.restore(getattr(model, "layout_", {}))
         layout.with_options({})
     except TypeError as error:
         raise InputError(f"{path} was edited, and holds no valid layout: {error}") from None
@@ -146,7 +144,8 @@ def read_chunks(
     options, kinds = options_of(arguments, layout), model.columns_
     with open_as_fitted(arguments, options, layout, kinds, console) as source:
         options, n_rows = with_columns(options, source), 0
-        in_file = {key(name): name for name in source.names if name not in options.drop}
+        dropped = {*map(key, [*options.drop, *layout.drop])}
+        in_file = {key(name): name for name in source.names if key(name) not in dropped}
         if absent := [name for name in kinds if key(name) not in in_file]:
             raise InputError(
                 f"the model needs the column{'s' * (len(absent) > 1)} {listing(absent, 10)}. "
@@ -155,16 +154,18 @@ def read_chunks(
         schema = model.schema_ = model.schema_.for_file(options)
         names = {name: in_file[key(name)] for name in schema.columns if key(name) in in_file}
         source.units = list(filter(layout.takes_for_units, source.units))
-        sizes = source.sizes(list(map(str, options.drop)))
-        if large := [name for name, size in sizes.items() if size > SPARE_BYTES]:
-            console.note(TOO_LARGE.format(listing(large, 5)))
-        for chunk in source.chunks([name for name in source.names if name not in large]):
+        labels = {n: "".join(own) for n, own in model.categories_.items()}
+        plain = (n for n in names if "%" not in labels.get(n, schema.columns[n].unit))
+        source.fractions = {names[name] for name in plain}
+        for chunk in source.chunks(list(in_file.values())):
             table = pd.DataFrame({n: as_series(chunk[own]) for n, own in names.items()}, copy=False)
             if not n_rows:
                 check_new_rows(table, schema)
             table = table.set_axis(range(n_rows, n_rows + len(chunk)))
             if len(source.ledger.blanks) < len(chunk):
-                yield Rows(chunk, table, schema, options).without(source.ledger.blanks)
+                yield Rows(chunk, table, schema, options, (), source.hidden).without(
+                    source.ledger.blanks
+                )
             source.ledger.blanks.clear()
             n_rows += len(chunk)
         if not n_rows:

@@ -18,7 +18,6 @@ function filter() {
   for (const part of document.querySelectorAll("details, section")) {
     part.hidden = isFiltered && !part.querySelector("tbody:not([hidden])");
   }
-  document.getElementById("pictures")?.toggleAttribute("hidden", isFiltered);
   const shown = entries.filter((entry) => !entry.hidden).length;
   document.getElementById("shown").textContent = isFiltered ? `${shown} of ${entries.length} shown` : "";
 }

@@ -2,23 +2,23 @@
 
 import base64
 import hashlib
+import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Collection, Mapping
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-import pandas as pd
 import pyarrow as pa
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ocgp import __version__
-from wrongcells.cli import lines, picture
-from wrongcells.tables.cells import Cells, written
-from wrongcells.tables.schema import CATEGORY, NUMBER, Schema
+from wrongcells.cli import lines
+from wrongcells.tables.cells import written
+from wrongcells.tables.text import clipped
 
-MOST, MOST_CELLS, PICTURES, CELL_WIDTH = 2_000, 200_000, 6, 200
+MOST, MOST_CELLS, CELL_WIDTH = 2_000, 200_000, 200
+WITHHELD = "the reason concerns a hidden column; a .csv or .xlsx output gives it"
 
 
 class About(NamedTuple):
@@ -27,17 +27,14 @@ class About(NamedTuple):
     n_others: int  # rows with no wrong cell that were asked for; the page may show fewer
     notes: list[str]
     broken: Counter[str]  # wrong cells for each rule
+    hidden: Collection[str] = ()  # columns of which no value may appear
+    findings: Mapping[str, str] = {}  # what to say of a rule as a whole
 
 
-def entries(table: pa.Table, names: dict[str, str]) -> list[dict[str, Any]]:
-    table = table[: max(MOST_CELLS // table.num_columns, PICTURES)]
-    text = {name: written(table[name]).fillna("").tolist() for name in lines.own_columns(table)}
-    rows = table.select([*lines.ROWS, lines.RULE]).to_pylist()
-    for i, row in enumerate(rows):
-        row["text"] = {name: cells[i] for name, cells in text.items()}
-        row["cells"] = [picture.short(cell, CELL_WIDTH) for cell in row["text"].values()]
-        row["suspect"] = names.get(row["column"]) if row["flagged"] else None
-    return rows
+def naming(names: Collection[str]) -> re.Pattern[str]:
+    """Finds these columns in a sentence, which may cut a long name short."""
+    forms = (re.escape(name[:40]) + r"(?!\w)" * (not name[40:]) for name in names)
+    return re.compile(rf"(?i)(?<!\w)(?:{'|'.join(forms) or '(?!)'})")
 
 
 def write(
@@ -46,27 +43,39 @@ def write(
     wrong: pa.Table,
     others: pa.Table,
     names: dict[str, str],
-    schema: Schema,
-    normal: pd.DataFrame,
-    read: Callable[[str, Cells], np.ndarray],
+    numbers: Collection[str],
 ) -> None:
     """`names` gives the tables' name for each column of the schema."""
-    groups: dict[str, list[dict[str, Any]]] = {rule: [] for rule, _ in about.broken.most_common()}
-    for cell in sorted(entries(wrong, names), key=lambda cell: cell["row"]):
-        groups[cell[lines.RULE]].append(cell)
+    columns = [name for name in lines.own_columns(others) if name not in about.hidden]
+    known_as = {shown: name for name, shown in names.items()}
+    is_secret = naming([known_as.get(name, name) for name in about.hidden]).search
 
-    rows, modelled = (
-        entries(others, names),
-        [n for n in schema.names(NUMBER, CATEGORY) if n in names],
-    )
-    numbers = [name for name in schema.names(NUMBER) if name in names]
-    cards = [(i, row) for i, row in enumerate(rows) if row["suspect"]][:PICTURES]
-    for i, row in cards:
-        values: dict[str, Any] = {name: row["text"][names[name]] for name in modelled}
-        for name in numbers:
-            values[name] = float(read(name, others[names[name]][i : i + 1])[0])
-        row["picture"] = picture.picture(row["column"], values, row["reason"] or "", normal)
+    def entries(table: pa.Table) -> list[dict[str, Any]]:
+        table = table[: max(MOST_CELLS // table.num_columns, 10)]
+        text = {name: written(table[name]).fillna("").tolist() for name in columns}
+        rows = table.select([*lines.ROWS, lines.KIND, lines.RULE]).to_pylist()
+        for i, row in enumerate(rows):
+            row["cells"] = {name: clipped(cells[i], CELL_WIDTH) for name, cells in text.items()}
+            twin = row[lines.KIND] == "duplicate" and re.search(r"row ([\d,]+)", row["reason"])
+            row["twin"] = twin[1].strip(",") if twin else None
+            row["suspect"] = names.get(row["column"]) if row["flagged"] and not twin else None
+            if is_secret(f"{row['column'] or ''} {row['reason'] or ''}") and not twin:
+                row["reason"] = WITHHELD
+        return rows
 
+    def group(rule: str, n_cells: int, rows: list[dict[str, Any]]) -> dict[str, Any]:
+        """The accused columns come first, and then the others of the rule."""
+        accused = {row["suspect"] for row in rows}
+        is_named = {name: bool(naming([known_as.get(name, name)]).search(rule)) for name in columns}
+        order = sorted(columns, key=lambda name: (name not in accused, not is_named[name]))
+        title, finding = rule, about.findings.get(rule, "")
+        if is_secret(rule) or is_secret(finding):
+            title, finding = "a rule about a hidden column", ""
+        return {"rule": title, "n": n_cells, "finding": finding, "rows": rows, "columns": order}
+
+    cells: dict[str, list[dict[str, Any]]] = {rule: [] for rule in about.broken}
+    for cell in sorted(entries(wrong), key=lambda cell: cell["row"]):
+        cells[cell[lines.RULE]].append(cell)
     pages = Environment(
         loader=PackageLoader("wrongcells.cli", "."),
         autoescape=True,
@@ -76,11 +85,11 @@ def write(
     script = files("wrongcells.cli").joinpath("page.js").read_text("utf-8")
     page = pages.get_template("page.html.j2").render(
         about=about,
-        groups=groups,
-        rows=rows,
-        cards=[row for _, row in cards if row["picture"]],
-        columns=lines.own_columns(others),
-        numbers={names[name] for name in numbers},
+        notes=[note for note in about.notes if not is_secret(note)],
+        groups=[group(rule, n, cells[rule]) for rule, n in about.broken.most_common()],
+        rows=entries(others),
+        columns=columns,
+        numbers=set(numbers),
         script=script,
         # The page's policy lets this script run, and no other.
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 
-import pandas as pd
 from scipy.special import bdtrc
 
 from ocgp import FormulaDetector
@@ -38,7 +37,7 @@ def run(arguments: Namespace) -> int:
         n, k = findings.counts.rows, findings.n_past_threshold
         if k > FAR_MORE * rate * n and bdtrc(k - 1, n, rate) < BY_CHANCE:
             console.note(drift_note(model, findings, rate))
-        findings.deliver(rate, console, pd.DataFrame(layout.sample))
+        findings.deliver(rate, console)
     return findings.status
 
 

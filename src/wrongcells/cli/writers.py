@@ -18,6 +18,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import xlsxwriter
+from python_calamine import CalamineError, CalamineWorkbook
 from xlsxwriter.exceptions import FileCreateError
 
 from ocgp.atomic import replacing
@@ -28,7 +29,8 @@ from wrongcells.tables.text import quoted
 SHEET_ROWS, SHEET_COLUMNS, SHEET_CHARACTERS = 1_048_575, 16_384, 32_767
 EXACT_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d*[1-9])?")
 EXACT_DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?")
-SUSPECT = {"bg_color": "#ffd9d0"}
+WRONG = "#ffd9d0"
+COLOURS: dict[object, str] = {"unusual": "#fff2c2", "duplicate": ""}  # for other kinds of finding
 TIME_FORMATS: dict[type, str] = {
     **dict.fromkeys([datetime, pd.Timestamp], "yyyy-mm-dd hh:mm:ss"),
     date: "yyyy-mm-dd",
@@ -36,29 +38,65 @@ TIME_FORMATS: dict[type, str] = {
     **dict.fromkeys([timedelta, pd.Timedelta], "[h]:mm:ss"),
 }
 SLICE = 10_000
+OURS = (  # how our tables and pages start
+    rb"row,flagged,p_value,score,|row,column,value,expected,|column,rule,rows,held"
+    rb"|(?s:.*)<title>Flagged rows in "
+)
+LAST = ["flagged", "p_value", "score"]  # in a workbook
+
+
+def is_ours(path: Path) -> bool:
+    """Whether a file is a page or a table that a command wrote."""
+    with path.open("rb") as file:
+        start = file.read(4096)
+    if start.startswith((b"PAR1", b"PK")):
+        try:
+            if start.startswith(b"PAR1"):
+                names = pq.read_schema(path).names
+            else:
+                with CalamineWorkbook.from_path(path) as book:
+                    [name] = book.sheet_names  # Otherwise its owner has added to it.
+                    [names] = book.get_sheet_by_name(name).to_python(nrows=1)  # type: ignore[assignment]
+        except (ValueError, OSError, CalamineError):
+            return False
+        start = ",".join(map(str, names)).encode()
+    return bool(re.match(OURS, start.replace(b"\t", b",")))
+
+
+def is_model(path: Path) -> bool:
+    with path.open("rb") as file:
+        return bool(re.search(rb'"format"\s*:\s*"ocgp"', file.read(4096)))
 
 
 @contextmanager
-def drafting(path: str, inputs: Iterable[str], suffixes: Collection[str] = ()) -> Iterator[Path]:
-    """Check the output's place before any work. It appears only when it is whole."""
+def drafting(
+    path: str,
+    inputs: Iterable[str],
+    suffixes: Collection[str] = (),
+    is_ours: Callable[[Path], bool] = is_ours,
+) -> Iterator[Path]:
+    """Check the output's place before any work. It appears only when it is whole.
+
+    It replaces only an earlier output of its kind. Without `suffixes`, it is a model.
+    """
     if suffixes and Path(path).suffix.lower() not in suffixes:
         raise InputError(f"{path}: the output's name must end in {', '.join(suffixes)}.")
-    for given in inputs:
-        if os.path.exists(path) and os.path.exists(given) and os.path.samefile(path, given):
-            raise InputError(f"{path} is an input, and would be overwritten. Give -o another name.")
     if os.path.isdir(path):
         raise InputError(f"{path} is a folder. Give -o the name of a file.")
+    # Where a link leads, and where it lies.
+    real, folder = Path(os.path.realpath(path)), Path(os.path.realpath(Path(path).parent))
+    places = [p for p in (real, *real.parents, folder, *folder.parents) if p.exists()]
+    for given in filter(os.path.exists, inputs):
+        if any(place.samefile(given) for place in places):
+            what = f"lies in the input {given}" if os.path.isdir(given) else "is an input"
+            raise InputError(f"{path} {what}, which writing would change. Give -o another place.")
+    if real.is_file() and real.stat().st_size and not (is_ours if suffixes else is_model)(real):
+        raise InputError(
+            f"{path} is no {'earlier output' if suffixes else 'model'}, and would be overwritten. "
+            "Give -o another name, or remove the file."
+        )
     with replacing(path) as draft:
         yield draft
-
-
-def spare_all_but_models(path: str) -> None:
-    """A model may take the place of another model, but not of a table that -o named by mistake."""
-    if os.path.isfile(path):
-        with open(path, "rb") as file:
-            start = file.read(4096)
-        if start.strip() and not re.search(rb'"format"\s*:\s*"ocgp"', start):
-            raise InputError(f"{path} is no model, and would be overwritten. Give -o another name.")
 
 
 def write_text(tables: Iterator[pa.Table], path: Path, sep: str) -> None:
@@ -115,11 +153,17 @@ def new_workbook(path: Path) -> Iterator[xlsxwriter.Workbook]:
 
 
 def write_workbook(
-    tables: Iterator[pa.Table], path: Path, suspects: Callable[[str], str | None] | None = None
+    tables: Iterator[pa.Table],
+    path: Path,
+    suspects: Callable[[str], str | None] | None = None,
+    hidden: Collection[str] = (),
 ) -> None:
     """`suspects` turns a row's `column` into the name of the column whose cell is marked."""
     first = next(tables)
     names, line = first.column_names, 0
+    if suspects and names[1:4] == LAST:  # A person reads this, and wants the reason first.
+        names = [names[0], *names[4:8], names[-1], *names[8:-1], *LAST]
+    kind = 5 if names[-3:] == LAST else 4
     places = {name: place for place, name in enumerate(names)}
     if len(names) > SHEET_COLUMNS:
         raise InputError(f"a sheet holds {SHEET_COLUMNS:,} columns. Write .csv or .parquet.")
@@ -131,18 +175,20 @@ def write_workbook(
         sheet.write_row(0, 0, names, book.add_format({"bold": True}))
 
         @cache
-        def style(shown: str, is_suspect: bool) -> Any:
-            look = {"num_format": shown} | (SUSPECT if is_suspect else {})
-            return book.add_format(look) if shown or is_suspect else None
+        def style(shown: str, colour: str) -> Any:
+            look = {"num_format": shown} | ({"bg_color": colour} if colour else {})
+            return book.add_format(look) if shown or colour else None
 
-        for batch in (b for table in chain([first], tables) for b in table.to_batches(SLICE)):
+        ordered = (table.select(names) for table in chain([first], tables))
+        for batch in (batch for table in ordered for batch in table.to_batches(SLICE)):
             columns = list(map(sheet_values, batch.columns))
             dated |= {i for i, c in enumerate(columns) if any(isinstance(v, date) for v in c)}
             for row in zip(*columns, strict=True):
                 line += 1
                 suspect = places.get(suspects and suspects(row[places["column"]]) or "")
+                colour = COLOURS.get(row[kind], WRONG) if suspect else ""
                 for place, cell in enumerate(row):
-                    look = style(TIME_FORMATS.get(type(cell), ""), place == suspect)
+                    look = style(TIME_FORMATS.get(type(cell), ""), colour * (place == suspect))
                     if sheet.write(line, place, cell, look) == -2:
                         raise InputError(
                             f"a cell of {quoted(names[place])} is over a sheet's limit of "
@@ -150,7 +196,8 @@ def write_workbook(
                         )
         for place, name in enumerate(names):  # A date in a narrow column shows as ####.
             width = max(len(name[:30]) + 6, 20 * (place in dated))
-            sheet.set_column(place, place, 80 if name in ("reason", "rule") else width)
+            width = 80 if name in ("reason", "rule") else width
+            sheet.set_column(place, place, width, None, {"hidden": name in hidden})
         sheet.autofilter(0, 0, line, len(names) - 1)
 
 

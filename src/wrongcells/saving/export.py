@@ -47,11 +47,13 @@ PROVIDED += ["MODEL", "FEATURES", "BY_NAME", "OFFSET", "TYPES"]
 COLUMN = "name values counts other gap class_odds base_odds classes odds odds_by_class coordinates"
 RULE = "place column view information tree judge"
 PARTS: dict[type, str] = {
-    Model: "columns rules_of density most_gaps units score judge judge_column emptiness "
-    "leaves coordinates",
-    LayeredModel: "columns layers density breach_weight units score leaves coordinates",
-    Categories: f"{COLUMN} places indicated",
-    Numbers: f"{COLUMN} middle scale step knots levels codes nearest excess share_below",
+    Model: "columns rules_of density most_gaps with_values_apart units score judge "
+    "judge_column emptiness leaves coordinates",
+    LayeredModel: "columns layers density breach_weight with_values_apart units score leaves "
+    "coordinates",
+    Categories: f"{COLUMN} places place indicated",
+    Numbers: f"{COLUMN} middle scale step knots levels codes apart ahead amounts dated_back "
+    "nearest excess share_below",
     RangeRule: f"{RULE} formula bands sides tail deviations",
     ClassRule: f"{RULE} log_odds",
     Formula: "column inputs terms weights centre is_square slope values predict",

@@ -23,7 +23,7 @@ from wrongcells.score.scoring.rules import Bands, RangeRule
 from wrongcells.score.scoring.scaling import quantiles, scaled
 from wrongcells.score.scoring.tree import Tree
 
-MISFIT, BREACH = 0.8, 0.35  # weights in the score
+RESIDUAL, BREACH = 0.8, 0.35  # weights in the score
 CAP = 100  # on one formula's miss; a value that is undefined counts as this
 INCOMPLETE = 100.0  # taken off the score of a row with a gap or a word
 FIELDS = ("middle", "scale", "density", "layers", "n_rows", "reach")
@@ -64,10 +64,10 @@ class LayeredModel(Model):
 
     @np.errstate(all="ignore")
     def score(self, cells: np.ndarray) -> np.ndarray:
-        """Minus the sum of a row's sparseness, its misfit on all formulas, and its worst breach."""
+        """Minus the sum of a row's sparseness, its residuals, and its worst breach."""
         assert self.density
         Z, leaves = self.coordinates(cells), self.leaves(cells)
-        misfit, breach = np.zeros(len(Z)), np.ones(len(Z))
+        residual, breach = np.zeros(len(Z)), np.ones(len(Z))
         for layer in self.layers:
             clusters = nearest(Z, layer.centres)
             for cluster in np.unique(clusters):
@@ -78,8 +78,10 @@ class LayeredModel(Model):
                     total += np.log1p(np.fmin(miss / spread, CAP) ** 2 / 4)
                     if layer is self.layers[0]:
                         breach = np.maximum(breach, np.fmin(miss / reach, CAP))
-                misfit[rows] += total / len(layer.formulas[cluster]) / len(self.layers)
-        total = self.density.sparseness(Z) + MISFIT * misfit + self.breach_weight * np.log(breach)
+                residual[rows] += total / len(layer.formulas[cluster]) / len(self.layers)
+        total = (
+            self.density.sparseness(Z) + RESIDUAL * residual + self.breach_weight * np.log(breach)
+        )
         return -total - INCOMPLETE * ~np.isfinite(cells).all(axis=0)
 
     def state(self) -> dict[str, Any]:
@@ -122,9 +124,7 @@ def column_from(
     if len(centres) < n_rows / 2 and not is_whole:  # Few centres lie well inside the range.
         knots[[0, -1]] += np.array([-1, 1]) * scale * abs(reach) / 2
     counts, step = np.array([n_rows, 0]), 10.0**-decimals
-    return Numbers(
-        name, np.zeros(0), counts, middle, scale, step, decimals, knots.round(decimals), []
-    )
+    return Numbers(name, np.zeros(0), counts, middle, scale, step, decimals, knots.round(decimals))
 
 
 def rule_from(banded: Banded, columns: Sequence[Numbers], n_rows: int) -> RangeRule:

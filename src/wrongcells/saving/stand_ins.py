@@ -43,9 +43,7 @@ def encode(column: Any, values: np.ndarray) -> np.ndarray:
 
     if hasattr(column, "places"):
         keys = (clean(text(value)) for value in values)
-        return np.array(
-            [np.nan if k in ("", *gaps) else column.places.get(k, np.inf) for k in keys]
-        )
+        return np.array([np.nan if k in ("", *gaps) else column.place(k) for k in keys])
     if values.dtype.kind == "m" and unit == HOURS:
         values = values / np.timedelta64(1, "h")
     if values.dtype.kind not in "biuf":

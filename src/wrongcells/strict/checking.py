@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from wrongcells.score.explaining.wording import with_unit
 from wrongcells.strict.blame import Fault, faults
 from wrongcells.strict.cells import Cells, clipped
 from wrongcells.strict.ranges import Range
 from wrongcells.strict.rule import Rule, TextRule, joined
 from wrongcells.strict.unique import Seen, Unique, rises, row_digests
 from wrongcells.tables.schema import DATE
+from wrongcells.tables.text import with_unit
 
 MAX_RIVALS, MAX_LENGTH = 3, 400
 

@@ -1,5 +1,6 @@
 """A column of cells as Arrow holds it, and the same as text or for pandas."""
 
+import re
 from typing import TypeAlias
 
 import pandas as pd
@@ -8,7 +9,10 @@ import pyarrow.compute as pc
 
 Cells: TypeAlias = pa.Array | pa.ChunkedArray
 FORMULA = r"^\s*(?:[=@]|[-+]\s*\S)"
-NUMBER = r"^\s*[-+][\d.,]*\d[.,]?([eE][-+]?\d+)?\s*$"
+# A spreadsheet that splits lines at another mark than ours starts a cell after each of these.
+PIECE = r"[^;\t\r\n]+"
+MAY_RUN = r'(?:^|[;\t\r\n])[\s"]*[-+=@]'
+NUMBER = r"\s*[-+][\d.,]*\d[.,]?([eE][-+]?\d+)?\s*"
 
 
 def is_numeric(cells: Cells) -> bool:
@@ -51,13 +55,18 @@ def as_series(cells: Cells) -> pd.Series:
 
 def as_inert_text(cells: Cells) -> list[str | None]:
     """An apostrophe keeps a spreadsheet from running text that starts with =, +, - or @."""
+
+    def inert(piece: re.Match[str]) -> str:
+        runs = re.match(FORMULA, piece[0].replace('"', "")) and not re.fullmatch(NUMBER, piece[0])
+        return "'" * bool(runs) + piece[0]
+
     if pa.types.is_boolean(cells.type):
         return cells.to_pylist()
     text = as_text(cells)
+    found = text.to_numpy(zero_copy_only=False).tolist()
     if not is_numeric(cells):
-        runs = pc.and_not(
-            pc.match_substring_regex(text, FORMULA), pc.match_substring_regex(text, NUMBER)
-        )
-        if pc.any(runs).as_py():
-            text = pc.if_else(runs, pc.utf8_replace_slice(text, 0, 0, "'"), text)
-    return text.to_numpy(zero_copy_only=False).tolist()
+        is_number = pc.match_substring_regex(text, f"^{NUMBER}$")
+        may_run = pc.and_not(pc.match_substring_regex(text, MAY_RUN), is_number)
+        for place in pc.indices_nonzero(may_run).to_pylist():
+            found[place] = re.sub(PIECE, inert, found[place])
+    return found

@@ -6,6 +6,7 @@ import gzip
 import io
 import lzma
 import re
+import struct
 import zlib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
@@ -66,7 +67,7 @@ def naming(path: str | PathLike[str], options: Options) -> Iterator[None]:
         raise InputError(f"{path}: the table does not fit in memory. Take a sample.") from None
     except PasswordError:
         raise InputError(f"{path}: it has a password. Save a copy without one.") from None
-    except (*DAMAGE, csv.Error, pa.ArrowException) as error:
+    except (*DAMAGE, csv.Error, struct.error, pa.ArrowException) as error:
         raise InputError(f"{path}: it is damaged, or holds no table ({error}).") from None
 
 

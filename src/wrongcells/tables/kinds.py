@@ -1,4 +1,4 @@
-"""Decide what a column is. Every test allows for a few wrong cells. See docs/columns.md."""
+"""Decide what a column is. Every test allows for a few wrong cells. See docs/detector.md."""
 
 import re
 from collections import Counter
@@ -20,6 +20,7 @@ KINDS = (NUMBER, CATEGORY, DATE, KEY, TEXT, EMPTY)
 SAMPLE = 5000  # cells of text that decide
 MOSTLY, NEARLY_ALL = 0.8, 0.9
 FEW, MAX_CATEGORIES = 12, 200  # So few different values are categories, whatever they look like.
+NO_END = 9999_12_31
 MIN_ID_ROWS = 30  # Fewer whole numbers can all differ by chance.
 ID_NAME = r"(?i:(^|[\W_])(u?id|udi|rownames?)|[\W_](no|nr|key))\W*$|[a-z]I[Dd]$"
 SERIAL_NAME = (
@@ -56,7 +57,7 @@ def column_type(name: str, column: pd.Series, marks: Marks | None) -> ColumnType
     if column.dtype.kind == "M" or isinstance(column.dtype, pd.PeriodDtype):
         return DATES
     if column.dtype == "category":  # The user has said so.
-        found = of_text(column, marks, is_declared=True)
+        found = of_text(name, column, marks, is_declared=True)
         return found._replace(literal=MISSING) if marks else found
     text = sample(column)
     unit = usual_unit(text, marks or PLAIN)
@@ -67,7 +68,7 @@ def column_type(name: str, column: pd.Series, marks: Marks | None) -> ColumnType
     filled = text[~clean_text(text).isin([*MISSING, *(marks or PLAIN).gaps])]
     if filled.str.lower().str.match(dates.DATE_OR_TIME).sum() > len(filled) / 2:
         return DATES._replace(format=dates.date_format(filled))
-    return of_text(column, marks)
+    return of_text(name, column, marks)
 
 
 def sample(column: pd.Series) -> pd.Series:
@@ -83,8 +84,10 @@ def mostly(holds: np.ndarray | pd.Series, share: float = NEARLY_ALL) -> bool:
 
 def are_numbers(text: pd.Series, values: np.ndarray) -> bool:
     is_number = np.isfinite(values[~np.isnan(values)])
-    are_varied = text[np.isinf(values)].nunique() > FEW  # So many different words are no accident.
-    return mostly(is_number, NEARLY_ALL if are_varied else MOSTLY)
+    words = text[np.isinf(values)]
+    are_codes = words[words.str.contains(r"\d")].nunique() > FEW  # as among postcodes or tickets
+    # The bar is well under four fifths, since a sample of a column that is a fifth words varies.
+    return mostly(is_number, NEARLY_ALL if are_codes else 0.75)
 
 
 def usual_unit(text: pd.Series, marks: Marks) -> str:
@@ -123,7 +126,7 @@ def of_numbers(name: str, column: pd.Series, marks: Marks) -> ColumnType:
         for unit, least in dates.SINCE_1970.items():
             if mostly((least <= values) & (values <= 2.2 * least)):
                 return DATES._replace(is_numeric=True, format=unit)
-    if are_whole and mostly((values >= 1900_01_01) & (values <= 2100_12_31)):
+    if are_whole and mostly(((values >= 1900_01_01) & (values <= 2100_12_31)) | (values == NO_END)):
         days = clean_text(pd.Series(values[:SAMPLE]))
         if mostly(dates.read_dates(days, dates.DIGITS_ONLY).notna()):
             return DATES._replace(is_numeric=True, format=dates.DIGITS_ONLY)
@@ -138,7 +141,9 @@ def of_numbers(name: str, column: pd.Series, marks: Marks) -> ColumnType:
     is_serial = n_values >= min(0.98 * len(values), len(values) - 1) and (
         re.search(SERIAL_NAME, name) or counts_rows(values)
     )
-    is_id = is_varied and (is_long or is_serial or re.search(ID_NAME, name))
+    is_id = (is_varied and (is_long or is_serial)) or (
+        (is_varied or n_values > FEW) and re.search(ID_NAME, name)
+    )
     return IDS._replace(is_numeric=True) if is_id else NUMBERS
 
 
@@ -149,7 +154,9 @@ def counts_rows(values: np.ndarray) -> bool:
     )
 
 
-def of_text(column: pd.Series, marks: Marks | None, is_declared: bool = False) -> ColumnType:
+def of_text(
+    name: str, column: pd.Series, marks: Marks | None, is_declared: bool = False
+) -> ColumnType:
     counts = written(column).value_counts()
     if len(counts) <= SAMPLE:
         counts = counts.groupby(clean_text(counts.index.to_series())).sum()
@@ -157,9 +164,13 @@ def of_text(column: pd.Series, marks: Marks | None, is_declared: bool = False) -
     counts = counts.drop(gaps, errors="ignore")
     if counts.empty:
         return NOTHING
-    if not is_declared and len(counts) > max(FEW, MOSTLY * counts.sum()):
-        is_prose = counts.index[:SAMPLE].str.contains(" ").mean() > 0.5
-        return ColumnType(TEXT if is_prose else KEY, "looks like an id or free text")
+    once = counts.index[counts == 1]
+    is_prose = len(once) > len(counts) / 2 and (once[:SAMPLE].str.count(r"\s+") > 2).mean() > 0.5
+    all_differ = len(counts) > max(FEW, MOSTLY * counts.sum()) or len(once) == len(counts) > 4
+    is_named_id = len(counts) > FEW and re.search(ID_NAME, name)
+    if not is_declared and (is_prose or all_differ or is_named_id):
+        has_spaces = counts.index[:SAMPLE].str.contains(" ").mean() > 0.5
+        return ColumnType(TEXT if has_spaces else KEY, "looks like an id or free text")
     if len(counts) > MAX_CATEGORIES:
         return ColumnType(TEXT, TOO_MANY)
     return ColumnType(CATEGORY, literal=[word for word in MISSING if word in counts.index])

@@ -77,8 +77,12 @@ def text_bytes(path: str, about: pq.FileMetaData, names: set[str]) -> Counter[st
         if (name := name if name in names else name.partition(".")[0]) in names:
             stored = [about.row_group(g).column(leaf) for g in range(about.num_row_groups)]
             sizes[name] += sum(chunk.total_uncompressed_size for chunk in stored)
-            ways = " ".join(way for chunk in stored for way in chunk.encodings)
-            if "DICTIONARY" in ways and "DELTA" not in ways and sizes[name] < 10 * CHUNK_BYTES:
+            codings = " ".join(each for chunk in stored for each in chunk.encodings)
+            if (
+                "DICTIONARY" in codings
+                and "DELTA" not in codings
+                and sizes[name] < 10 * CHUNK_BYTES
+            ):
                 coded[leaf] = name
     if wanted := list(set(coded.values())):
         with pq.ParquetFile(path, metadata=about, read_dictionary=coded, **LEAN) as file:

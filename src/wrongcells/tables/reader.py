@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from os import PathLike
 from typing import Any
 
@@ -19,8 +19,6 @@ from wrongcells.tables.source import UNNAMED
 from wrongcells.tables.text import clean_text, key, listing, quoted
 
 MAX_CELLS, MAX_BYTES = 250_000_000, 5_000_000_000
-SPARE_BYTES = 1_000_000_000
-TOO_LARGE = "The output lacks {}: too large to carry along."
 
 
 def check_size(n_rows: int, n_columns: int, max_rows: int | None = None) -> None:
@@ -42,31 +40,23 @@ def check_bytes(sizes: dict[str, int]) -> None:
 
 
 def read_cells(
-    source: Source, names: Sequence[str], max_rows: int | None = None, spare: Collection[str] = ()
+    source: Source, names: Sequence[str], max_rows: int | None = None
 ) -> dict[str, Cells]:
-    """Every row of some columns, as written. Those in `spare` are let go if the table is large."""
-    needed = [name for name in names if name not in spare]
-    if not needed:
+    """Every row of some columns, as written."""
+    if not names:
         raise InputError(f"{option('drop')} leaves no column.")
-    n_rows = source.count(max_rows or MAX_CELLS // len(needed) + 1)
-    check_size(n_rows, len(needed), max_rows)
-    check_bytes(source.sizes(needed))
-    is_large = n_rows * len(names) > MAX_CELLS or sum(source.sizes(spare).values()) > SPARE_BYTES
-    chunks, kept = [], needed if is_large else list(names)
-    n_rows, sizes = 0, Counter[str]()
-    for chunk in source.chunks(kept, 4 * CHUNK_CELLS):
-        chunks.append(chunk.select(kept))
+    check_size(source.count(max_rows or MAX_CELLS // len(names) + 1), len(names), max_rows)
+    check_bytes(source.sizes(names))
+    chunks, n_rows, sizes = [], 0, Counter[str]()
+    for chunk in source.chunks(names, 4 * CHUNK_CELLS):
+        chunks.append(chunk)
         n_rows += len(chunk)
-        sizes.update({name: chunk[name].get_total_buffer_size() for name in kept})
-        if kept != needed and sum(sizes[name] for name in spare) > SPARE_BYTES:
-            chunks, kept = [chunk.select(needed) for chunk in chunks], needed
-        check_size(n_rows, len(needed), max_rows)
-        check_bytes({name: sizes[name] for name in needed})
+        sizes.update({name: chunk[name].get_total_buffer_size() for name in names})
+        check_size(n_rows, len(names), max_rows)
+        check_bytes(sizes)
     if not n_rows:
         raise InputError("the table has a header, but no rows.")
-    if len(kept) < len(names):
-        source.remarks.append(TOO_LARGE.format(listing(spare, 5)))
-    return dict(zip(kept, pa.concat_tables(chunks).columns, strict=True))
+    return dict(zip(names, pa.concat_tables(chunks).columns, strict=True))
 
 
 def as_frame(cells: dict[str, Cells], options: Options) -> pd.DataFrame:

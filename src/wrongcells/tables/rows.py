@@ -4,15 +4,24 @@ import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
 
 from ocgp.errors import InputError, option
 from wrongcells.tables.header import ALIGNED, Head, Record, filled, is_prose, is_word, records
+from wrongcells.tables.numbers import Marks, read_numbers
+from wrongcells.tables.spelling import number_and_unit
 from wrongcells.tables.text import key
 
 MAX_LINE = 50_000_000  # characters
 MAX_FOOT = 100  # lines
 SHOWN = 5
-TOTALS = {"total", "totals", "total:", "grand total", "sum", "average", "mean"}
+MEANS = {"average", "mean"}
+TOTALS = {"total", "totals", "total:", "grand total", "sum", *MEANS}
+NEAR = 0.05  # A total may be rounded or a little stale, and that of a long table is estimated.
 ABOVE = "Skipped {}, above the table. If the header is elsewhere, set {header_line}."
 UNITS = "Skipped {}: words over columns of numbers, taken for units."
 AGAIN = "Skipped {}: the header again."
@@ -102,49 +111,86 @@ def numbered(lines: Iterable[str], head: Head, before: int, ledger: Ledger) -> N
         ) from None
 
 
-def data_rows(
-    found: Numbered, head: Head, header: Record, units: list[list[str]], ledger: Ledger
-) -> Iterator[list[str]]:
+class Waiting(NamedTuple):
+    line: int
+    cells: list[str]
+    n_empty: int  # rows right above it
+    note: str  # what it is, unless a row follows
+
+
+class Body:
     """The rows, each with a cell for every column. An empty one above others keeps its place."""
-    width, names = len(header.cells), [key(name) for name in header.cells]
-    openings = {*names, *(key(cells[0]) for cells in units), *TOTALS, ""}
-    # Totals and footnotes wait, each with the empty rows above it: if a row follows, they are rows.
-    foot: list[tuple[int, list[str], int, str]] = []
-    totals = set(TOTALS if head.numeric else ())  # A word that starts two rows is a category.
-    n_rows, n_empty, is_apart = 0, 0, False
-    for line, cells in found:
-        if line <= header.last:
-            if line < header.first:
-                ledger.add(ABOVE, line)
-            continue
-        opening = key(cells[0].lstrip("\ufeff")) if cells else ""
-        if len(cells) == width and cells[-1] and opening not in openings and not (foot or is_apart):
-            n_rows += 1
-            yield cells
-        elif not "".join(cells).strip():
-            ledger.add(EMPTY, line)
-            n_empty, is_apart = n_empty + (len(cells) > 1), True
-        elif cells in units:
-            ledger.add(UNITS, line)
-        elif is_header(cells, names, line):
-            ledger.add(AGAIN, line)
-        elif is_remark(cells, head):
-            ledger.add(REMARK, line)
-        else:
-            note = TOTAL if opening in totals else FOOTNOTE * is_footnote(cells, head, is_apart)
-            totals.discard(opening)
-            foot.append((line, cells, n_empty, note))
-            n_empty, is_apart = 0, bool(note)
-            if not note or len(foot) > MAX_FOOT:
-                for number, row, n_above, _ in foot:
-                    for place in range(n_rows, n_rows + n_above):
-                        ledger.blanks.append(place)
-                        yield [""] * width
-                    yield padded(row, number, names, head, ledger)
-                    n_rows += n_above + 1
-                foot.clear()
-    for line, *_, note in foot:
-        ledger.add(note, line)
+
+    def __init__(self, head: Head, header: Record, units: list[list[str]], ledger: Ledger) -> None:
+        self.head, self.header, self.units, self.ledger = head, header, units, ledger
+        self.names = [key(name) for name in header.cells]
+        self.foot: list[Waiting] = []  # Totals and footnotes: if a row follows, they are rows.
+        self.n_rows = 0
+
+    def rows(self, found: Numbered) -> Iterator[list[str]]:
+        head, header, ledger, foot = self.head, self.header, self.ledger, self.foot
+        openings = {*self.names, *(key(cells[0]) for cells in self.units), *TOTALS, ""}
+        totals = set(TOTALS if head.numeric else ())  # A word that starts two rows is a category.
+        width, n_empty, is_apart = len(self.names), 0, False
+        for line, cells in found:
+            if line <= header.last:
+                if line < header.first:
+                    ledger.add(ABOVE, line)
+                continue
+            opening = key(cells[0].lstrip("\ufeff")) if cells else ""
+            is_whole = len(cells) == width and cells[-1]
+            if is_whole and opening not in openings and not (foot or is_apart):
+                self.n_rows += 1
+                yield cells
+            elif not "".join(cells).strip():
+                ledger.add(EMPTY, line)
+                n_empty, is_apart = n_empty + (len(cells) > 1), True
+            elif cells in self.units:
+                ledger.add(UNITS, line)
+            elif is_header(cells, self.names, line):
+                ledger.add(AGAIN, line)
+            elif is_remark(cells, head):
+                ledger.add(REMARK, line)
+            else:
+                note = TOTAL if opening in totals else FOOTNOTE * is_footnote(cells, head, is_apart)
+                totals.discard(opening)
+                foot.append(Waiting(line, cells, n_empty, note))
+                n_empty, is_apart = 0, bool(note)
+                if not note or len(foot) > MAX_FOOT:
+                    yield from self.release(len(foot))
+
+    def last_rows(self, above: list[pa.Array], marks: Marks) -> Iterator[list[str]]:
+        """Those that are only called Total. `above` has the columns of the first rows, or all."""
+        n_rows = 0
+        for k, (_, cells, _, note) in enumerate(self.foot, 1):
+            may_be_name = note == TOTAL and 0 not in self.head.numeric
+            if may_be_name and not sums_up(cells, above, self.n_rows, marks):
+                n_rows = k
+        yield from self.release(n_rows)
+        for line, *_, note in self.foot:
+            self.ledger.add(note, line)
+
+    def release(self, n_waiting: int) -> Iterator[list[str]]:
+        for line, cells, n_empty, _ in self.foot[:n_waiting]:
+            for place in range(self.n_rows, self.n_rows + n_empty):
+                self.ledger.blanks.append(place)
+                yield [""] * len(self.names)
+            yield padded(cells, line, self.names, self.head, self.ledger)
+            self.n_rows += n_empty + 1
+        del self.foot[:n_waiting]
+
+
+def sums_up(cells: list[str], above: list[pa.Array], n_rows: int, marks: Marks) -> bool:
+    """Whether a line has no figures, or one is its column's sum and half are sums or means."""
+    found = []
+    for cell, column in zip(cells, above, strict=False):
+        if (figure := number_and_unit(cell, marks.decimal, marks.thousands)) and figure[0]:
+            values = read_numbers(column.to_pandas(), marks, figure[1])
+            total, n_known = values[np.isfinite(values)].sum(), np.isfinite(values).sum()
+            wanted = [total * n_rows / max(len(values), 1), total / max(n_known, 1)]
+            found.append(np.isclose(figure[0], wanted, rtol=NEAR))
+    is_mean = key(cells[0]) in MEANS
+    return not found or (any(f[int(is_mean)] for f in found) and fmean(map(any, found)) >= 0.5)
 
 
 def padded(cells: list[str], line: int, names: list[str], head: Head, ledger: Ledger) -> list[str]:

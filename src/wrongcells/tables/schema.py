@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -85,7 +86,8 @@ class Schema:
         All else is text as it was spelt, with NaN for a gap.
         """
         table = self.select(table, self.names(NUMBER, CATEGORY) if names is None else names)
-        read = {NUMBER: self.numbers, EMPTY: self.numbers, DATE: self.dates}
+        read: dict[str, Any] = {NUMBER: self.numbers, EMPTY: self.numbers}
+        read[DATE] = partial(self.dates, lead=self.day_first_lead(table))
         values = {
             name: read.get(self.columns[name].kind, self.text)(cells).array
             for name, cells in table.items()
@@ -93,7 +95,7 @@ class Schema:
         return pd.DataFrame(values, table.index, copy=False)
 
     def numbers(self, cells: pd.Series) -> pd.Series:
-        """This and the next three take a column under its name in the schema."""
+        """This, `text`, `dates` and `gaps` take a column under its name in the schema."""
         values = read_numbers(cells, self.marks or PLAIN, self.columns[cells.name].unit)
         if not self.marks and cells.dtype.kind == "O" and np.isinf(values).any():
             flags = clean_text(cells).map(TRUTHS).astype(float)
@@ -107,8 +109,15 @@ class Schema:
         short = text[text.str.len() <= max(map(len, gaps)) + 2].drop_duplicates()  # 2 for a ".0"
         return text.mask(text.isin(short[clean_text(short).isin(gaps)]))
 
-    def dates(self, cells: pd.Series) -> pd.Series:
-        format = self.columns[cells.name].format
+    def day_first_lead(self, table: pd.DataFrame) -> int:
+        """An order of day and month that is still open is settled by all dates of each table."""
+        formats = {name: self.columns[name].format for name in table}
+        if not any(dates.OR in format for format in formats.values()):
+            return 0
+        return sum(dates.day_first_lead(written(table[n]), f) for n, f in formats.items() if f)
+
+    def dates(self, cells: pd.Series, lead: int = 0) -> pd.Series:
+        format = dates.settled(self.columns[cells.name].format, lead)
         if isinstance(cells.dtype, pd.PeriodDtype):
             cells = cells.dt.to_timestamp()
         if cells.dtype.kind == "M":

@@ -1,7 +1,7 @@
 """An open table, whatever its format: its columns' names, and its cells in chunks."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from statistics import fmean
@@ -11,9 +11,9 @@ import pyarrow as pa
 
 from ocgp.errors import InputError, option
 from wrongcells.tables.header import Head, find_header
-from wrongcells.tables.numbers import own_gaps
+from wrongcells.tables.numbers import Marks, own_gaps
 from wrongcells.tables.options import Options
-from wrongcells.tables.rows import Ledger, Numbered, data_rows
+from wrongcells.tables.rows import Body, Ledger, Numbered
 from wrongcells.tables.text import key, listing
 
 MAX_COLUMNS = 20_000
@@ -37,6 +37,10 @@ class Source:
     remarks: list[str] = field(default_factory=list)
     ledger: Ledger = field(default_factory=Ledger)
     units: list[list[str]] = field(default_factory=list)  # the lines that will be skipped as such
+    unchecked: list[str] = field(default_factory=list)  # what else the file holds, and the cure
+    hidden: set[str] = field(default_factory=set)  # the columns that a workbook does not show
+    fractions: set[str] = field(default_factory=set)  # Here a workbook's 30% is wanted as 0.3.
+    finish: Callable[[str, pa.Array], pa.Array] = lambda _, cells: cells  # a column of a chunk
 
     def __post_init__(self) -> None:
         if len(self.names) > MAX_COLUMNS:
@@ -50,7 +54,7 @@ class Source:
     def chunks(self, names: Sequence[str], cells: int = CHUNK_CELLS) -> Iterator[pa.Table]:
         size = max(cells // len(self.names), 100)
         for columns in self.batches([self.positions[name] for name in names], size):
-            yield pa.table(columns, names=list(names))
+            yield pa.table(list(map(self.finish, names, columns)), names=list(names))
 
     def sizes(self, names: Collection[str]) -> dict[str, int]:
         return dict(zip(names, self.weigh([self.positions[name] for name in names]), strict=True))
@@ -60,7 +64,7 @@ class Source:
 
     def notes(self) -> list[str]:
         """Complete once all rows are read."""
-        return [*self.remarks, *self.ledger.notes()]
+        return [*self.remarks, *self.unchecked, *self.ledger.notes()]
 
 
 def distinct(names: list[str]) -> list[str]:
@@ -93,11 +97,19 @@ def of_records(
     width = len(header.cells)
 
     def batches(positions: list[int], size: int) -> Iterator[list[pa.Array]]:
-        rows = data_rows(found, head, header, source.units, ledger)
+        def columns(cells: pa.Array, places: Iterable[int]) -> list[pa.Array]:
+            return [cells.take(np.arange(i, len(cells), width)) for i in places]
+
+        body, first = Body(head, header, source.units, ledger), pa.array([], pa.string())
+        rows = body.rows(found)
         size = fitting(size, fmean(len("".join(record.cells)) for record in head.records))
         while pieces := list(in_pieces(islice(rows, size), PIECE_CELLS // width + 1)):
             cells = pa.concat_arrays(pieces)
-            yield [cells.take(np.arange(i, len(cells), width)) for i in positions]
+            first = first or cells
+            yield columns(cells, positions)
+        above = columns(first, range(width if body.foot else 0))
+        for cells in in_pieces(body.last_rows(above, Marks.of(options)), size):
+            yield columns(cells, positions)
 
     source = Source(header.cells, batches, ledger=ledger)
     source.units = head.units(header, own_gaps(options))

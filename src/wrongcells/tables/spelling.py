@@ -32,6 +32,13 @@ def clean(text: str) -> str:
     return re.sub(r"^(-?[0-9]+)\.0$", r"\1", text)
 
 
+def plain(text: str) -> str:
+    """One form for a decimal number, and for true or false: each kind of file has its own."""
+    if found := re.fullmatch(DECIMAL, text):
+        return f"{found[1]}.{found[2].rstrip('0')}".removesuffix(".")
+    return text.lower() if text.lower() in TRUTHS else text
+
+
 def digits(decimal: str, thousands: str | None) -> str:
     """The pattern of a number without its sign. India's groups, as in 1,34,378, count too."""
     marks = "'’\xa0\u202f\u2009" + " " * (decimal == ",") + re.escape(thousands or "")

@@ -7,12 +7,27 @@ import numpy as np
 import pandas as pd
 
 from wrongcells.tables.spelling import MISSING as MISSING
-from wrongcells.tables.spelling import clean
+from wrongcells.tables.spelling import SYMBOLS, clean
 
 
 def quoted(value: object, most: int = 60) -> str:
     """A user's value, short enough for a message."""
     return repr(value[:most] + "…" if isinstance(value, str) and value[most:] else value)
+
+
+def clipped(text: str, most: int = 48) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def joined(words: Iterable[str], last: str = "or") -> str:
+    *first, final = words
+    return f"{', '.join(first)} {last} {final}" if first else final
+
+
+def with_unit(number: str, unit: str) -> str:
+    if unit and unit in SYMBOLS:
+        return f"-{unit}{number[1:]}" if number.startswith("-") else unit + number
+    return number + unit if unit in ("", "%") else f"{number} {unit}"
 
 
 def listing(values: Iterable[object], most: int = 40) -> str:

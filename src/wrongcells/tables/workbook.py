@@ -1,127 +1,42 @@
 """One sheet of a workbook, with its cells as a CSV of it would have them.
 
-Calamine reads every format, ten times as fast as openpyxl. But it gives an error such as #DIV/0!
-as an empty cell, says nothing of formulas, and takes memory for every cell up to the farthest.
-So it reads a copy in which errors are text, and the other two are looked for while copying.
+Calamine reads every format, ten times as fast as openpyxl. `as_shown` adds what it leaves out.
 """
 
-import io
-import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
 from datetime import date, time, timedelta
 from itertools import chain, islice
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO
-from xml.etree import ElementTree
+from typing import NamedTuple
 from zipfile import ZipFile
 
 import pandas as pd
-import xlrd
+import pyarrow as pa
+import pyarrow.compute as pc
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-from xlsxwriter.utility import xl_cell_to_rowcol
 
 from ocgp.errors import InputError, option
+from wrongcells.tables.as_shown import NO_RESULT, Survey, copy_as_shown, xls_as_shown
 from wrongcells.tables.header import HEAD_LINES, Head, Record
 from wrongcells.tables.options import Options
 from wrongcells.tables.rows import Ledger
 from wrongcells.tables.source import UNNAMED, Source, of_records
 from wrongcells.tables.text import key, listing, quoted
 
-MAX_UNPACKED, BLOCK = 5_000_000_000, 2**24  # bytes
-MAX_AREA = 2**24  # cells, unless a tenth of them are filled; an .xls sheet has no more
-EDITS = {
-    rb' t="e"': b' t="str"',
-    # OpenDocument: an error, and a long run of empty rows, which is cut short.
-    rb' office:string-value="" calcext:value-type="error"': b"",
-    rb'repeated="\d{5,}"(?=>(<table:table-cell((?!value)[^>])*/>)+</)': b'repeated="99"',
-}
-CELL = re.compile(rb' r="([A-Z]+)(\d+)"[^>/]*>(?!</)')
-FORMULA = re.compile(  # the cell's column, its other attributes, and its result if it has one
-    rb' r="([A-Z]+)\d+"([^>/]*)>\s*<(?:\w+:)?f\b[^>]*>(?:[^<]*</[^>]*>)?\s*(<[^/][^>]*>[^<]*)?'
+RECALCULATE = (
+    "Open the workbook, recalculate it (Ctrl+Alt+F9 in Excel, Ctrl+Shift+F9 in LibreOffice) and "
+    "save it, or {} the column."
 )
-UNCALCULATED = "Formulas in {} have no result, or all give 0, as if they were never calculated."
-BLANK = "The first rows have nothing in {}. If formulas are there, they may never have been run."
 
 
-@dataclass
-class Survey:
-    """What the XML of a sheet shows. Columns go by their letters."""
+class Choice(NamedTuple):
+    """The best sheet has the expected columns, or else is a table: it may follow a cover."""
 
-    n_cells: int = 0
-    lowest: str = "A1"
-    rightmost: str = "A1"
-    blank: set[bytes] = field(default_factory=set)  # the columns of formulas with no result
-    zero: set[bytes] = field(default_factory=set)  # and with the result 0
-    has_results: bool = False  # any other
-
-    def add(self, xml: bytes) -> None:
-        if cells := CELL.findall(xml):
-            self.n_cells += len(cells)
-            self.lowest = b"".join(cells[-1]).decode()
-            ends = [self.rightmost, *(b"".join(cell).decode() for cell in dict(cells).items())]
-            self.rightmost = max(ends, key=lambda cell: xl_cell_to_rowcol(cell)[1])
-        for column, kind, result in FORMULA.findall(xml) if b"f>" in xml else []:
-            value = result.partition(b">")[2].strip()
-            if value == b"0":
-                self.zero.add(column)
-            elif value or (result and b"str" in kind.lower()):  # Empty text is a result.
-                self.has_results = True
-            else:
-                self.blank.add(column)
-
-    def is_too_far(self) -> bool:
-        rows, columns = xl_cell_to_rowcol(self.lowest)[0], xl_cell_to_rowcol(self.rightmost)[1]
-        return (rows + 1) * (columns + 1) > max(MAX_AREA, 10 * self.n_cells)
-
-    def uncalculated(self) -> set[int]:
-        """A program that writes formulas leaves their results out, or puts 0 for each."""
-        columns = self.blank if self.has_results else self.blank | self.zero
-        return {xl_cell_to_rowcol(f"{column.decode()}1")[1] for column in columns}
-
-
-def copy_with_errors(book: ZipFile, file: IO[bytes]) -> dict[str, Survey]:
-    """Gives the survey of each sheet of an .xlsx, by the sheet's name."""
-    if sum(member.file_size for member in book.infolist()) > MAX_UNPACKED:
-        raise InputError(f"unpacked, the workbook is over the limit of {MAX_UNPACKED / 1e9:g} GB.")
-    surveys = {}
-    with ZipFile(file, "w") as copy:
-        for name in book.namelist():
-            survey = surveys[PurePosixPath(name).parts[-2:]] = Survey()
-            with book.open(name) as old, copy.open(name, "w", force_zip64=True) as new:
-                xml = b""
-                while (block := old.read(BLOCK)) or xml:
-                    xml += block
-                    end = (xml.rfind(b"row>") + 1 if block else 0) or len(xml)  # No row is cut.
-                    rows, xml = xml[:end], xml[end:]
-                    if name.endswith(".xml") and ("sheets/" in name or name == "content.xml"):
-                        for pattern, replacement in EDITS.items():
-                            rows = re.sub(pattern, replacement, rows)
-                        survey.add(rows)
-                    new.write(rows)
-    if not {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= set(book.namelist()):
-        return {}
-    links = ElementTree.fromstring(book.read("xl/_rels/workbook.xml.rels"))
-    parts = {link.get("Id"): PurePosixPath(link.get("Target", "")).parts[-2:] for link in links}
-    return {
-        sheet.get("name", ""): surveys.get(parts.get(link, ()), Survey())
-        for sheet in ElementTree.fromstring(book.read("xl/workbook.xml")).iterfind(".//{*}sheet")
-        for attribute, link in sheet.items()
-        if attribute.endswith("}id")
-    }
-
-
-def with_xls_errors(rows: Iterator[list], path: Path, sheet: CalamineSheet) -> Iterator[list]:
-    """An .xls is binary, so its errors come from the library that knows them."""
-    lenient = {"logfile": io.StringIO(), "ignore_workbook_corruption": True}
-    with xlrd.open_workbook(path, on_demand=True, ragged_rows=True, **lenient) as book:
-        cells, left = book.sheet_by_name(sheet.name), (sheet.start or (0, 0))[1]
-    for line, row in enumerate(rows):
-        for place, kind in enumerate(cells.row_types(line, left) if line < cells.nrows else []):
-            if kind == xlrd.XL_CELL_ERROR:
-                row[place] = xlrd.error_text_from_code[cells.cell_value(line, left + place)]
-        yield row
+    n_expected: int
+    likeness: float  # to a table: 1 if long, 0.25 if short but with numbers, -1 if empty
+    name: str
 
 
 def as_text(cell: object, decimal: str = ".") -> str:
@@ -134,25 +49,31 @@ def as_text(cell: object, decimal: str = ".") -> str:
 
 def choose_sheet(
     book: CalamineWorkbook, names: list[str], surveys: dict[str, Survey], expected: Collection[str]
-) -> CalamineSheet:
-    """The first that has the expected columns, or else holds a table: it may follow a cover."""
-
-    def judged(name: str) -> tuple[tuple[int, float], str, CalamineSheet | None]:
+) -> tuple[CalamineSheet, list[str]]:
+    """And the other sheets that hold such a table."""
+    choices, sheet = list[Choice](), None
+    for name in names:
         if name in surveys and surveys[name].is_too_far():
-            return (0, 0.5 if surveys[name].n_cells > 20 else -0.5), name, None
-        sheet = book.get_sheet_by_name(name)
-        top = {key(as_text(cell)) for row in sheet.to_python(nrows=HEAD_LINES) for cell in row}
-        is_table = sheet.width > 1 and sheet.height > 10
-        return (len(top & set(map(key, expected))), is_table if top else -1), name, sheet
-
-    _, name, sheet = max(map(judged, names), key=lambda found: found[0])
+            own, choice = None, Choice(0, 0.5 if surveys[name].n_cells > 20 else -0.5, name)
+        else:
+            own = book.get_sheet_by_name(name)
+            rows = own.to_python(nrows=HEAD_LINES)
+            top = {key(as_text(cell)) for row in rows for cell in row}
+            has_figures = sum(float in map(type, row) for row in rows) > 1
+            likeness = 1 if own.width > 1 and own.height > 10 else has_figures / 4
+            choice = Choice(len(top & set(map(key, expected))), likeness if top else -1, name)
+        if all(choice[:2] > other[:2] for other in choices):
+            best, sheet = choice, own
+        choices.append(choice)
     if sheet is None:
-        ends = " and ".join(dict.fromkeys([surveys[name].lowest, surveys[name].rightmost]))
+        survey = surveys[best.name]
+        ends = " and ".join(dict.fromkeys([survey.lowest, survey.rightmost]))
         raise InputError(
-            f"the sheet {quoted(name)} is nearly empty, but has cells as far as {ends}. "
+            f"the sheet {quoted(best.name)} is nearly empty, but has cells as far as {ends}. "
             "Delete the rows and columns that lie beyond the table."
         )
-    return sheet
+    alike = (c for c in choices if c.likeness > 0 and 2 * c.n_expected >= best.n_expected)
+    return sheet, [choice.name for choice in alike if choice != best]
 
 
 def open_workbook(
@@ -160,7 +81,7 @@ def open_workbook(
 ) -> Source:
     """`archive` is the same file, unless it is an .xls."""
     with TemporaryFile() if archive else path.open("rb") as file:
-        surveys = copy_with_errors(archive, file) if archive else {}
+        surveys = copy_as_shown(archive, file, options.decimal) if archive else {}
         file.seek(0)
         with CalamineWorkbook.from_filelike(file) as book:
             sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
@@ -170,33 +91,58 @@ def open_workbook(
             if not names:
                 choices = listing(s.name for s in sheets)
                 raise InputError(f"no sheet {quoted(options.sheet)}. Valid choices: {choices}.")
-            sheet = choose_sheet(book, names, surveys, expected)
+            sheet, tables = choose_sheet(book, names, surveys, expected)
     if sheet.start is None:
         raise InputError(f"the sheet {quoted(sheet.name)} is empty.")
     # The library gives the empty rows above the first cell, but not the columns to its left.
     (top, left), empty = sheet.start, [""] * sheet.width
-    rows = sheet.iter_rows() if archive else with_xls_errors(sheet.iter_rows(), path, sheet)
-    texts = (empty if row == empty else [as_text(c, options.decimal) for c in row] for row in rows)
-    found = islice(enumerate(texts, 1), (options.header_line or 1) - 1, None)
+    shown, survey = dict[int, dict[int, str]](), surveys.get(sheet.name, Survey())
+    if not archive:
+        shown, survey = xls_as_shown(path, sheet.name, options.decimal)
+
+    def texts() -> Iterator[list[str]]:
+        for line, row in enumerate(sheet.iter_rows()):
+            for place, text in shown.get(line, {}).items():
+                row[place - left] = text
+            yield empty if row == empty else [as_text(cell, options.decimal) for cell in row]
+
+    found = islice(enumerate(texts(), 1), (options.header_line or 1) - 1, None)
     first = list(islice(found, HEAD_LINES + top))
     head = Head(Record(cells, line, line) for line, cells in first)
     source = of_records(chain(first, found), head, options, expected, Ledger())
     source.unused = ("sep", "encoding")
-    if others := [name for name in names if name != sheet.name]:
-        source.remarks.append(
-            f"Read the sheet {quoted(sheet.name)}. For {listing(others, 5)}, set {option('sheet')}."
+    source.hidden = {name for j, name in enumerate(source.names, left) if j in survey.hidden}
+    if others := tables or [name for name in names if name != sheet.name]:
+        (source.unchecked if tables else source.remarks).append(
+            f"Read the sheet {quoted(sheet.name)}, and not {listing(others, 5)}. "
+            f"Name one sheet at a time with {option('sheet')}."
         )
-    places = surveys.get(sheet.name, Survey()).uncalculated()
-    if sheet.name not in surveys:  # Only an .xlsx shows its formulas.
+    if not archive:  # An .xls does not show its formulas, and those that never ran are empty.
         data = zip(*(cells for _, cells in first if head.is_data(cells)), strict=True)
-        places = {place for place, cells in enumerate(data, left) if not any(cells)}
-    named = (pair for pair in enumerate(source.names, left) if not UNNAMED.fullmatch(pair[1]))
-    if columns := [name for place, name in named if place in places]:
-        source.remarks.append(
-            (UNCALCULATED if sheet.name in surveys else BLANK).format(listing(columns, 10))
-            + " Open the workbook, recalculate it (Ctrl+Alt+F9 in Excel, Ctrl+Shift+F9 in "
-            "LibreOffice) and save it."
-        )
-    if archive and "xl/workbook.bin" in archive.namelist():
-        source.remarks.append("An error such as #DIV/0! is a gap in an .xlsb. Save it as .xlsx.")
+        blank = (name for name, cells in zip(source.names, data, strict=False) if not any(cells))
+        if columns := [name for name in blank if not UNNAMED.fullmatch(name)]:
+            source.remarks.append(
+                f"The first rows have nothing in {listing(columns, 10)}. If formulas are there, "
+                f"they never ran. {RECALCULATE.format(option('drop'))}"
+            )
+
+    def finish(name: str, cells: pa.Array) -> pa.Array:
+        if pc.any(pc.equal(cells, NO_RESULT)).as_py():
+            raise InputError(
+                f"the formulas in {quoted(name)} were never calculated: they have no result, or "
+                f"all give 0. {RECALCULATE.format(option('drop'))}"
+            )
+        if name in source.fractions and pc.any(pc.ends_with(cells, "%")).as_py():
+            return pa.array([fraction(cell, options.decimal) for cell in cells.to_pylist()])
+        return cells
+
+    source.finish = finish
     return source
+
+
+def fraction(cell: str, decimal: str) -> str:
+    """What the sheet stores for a cell that it shows as a percentage."""
+    with suppress(ValueError):
+        if cell.endswith("%"):
+            return f"{float(cell[:-1].replace(decimal, '.')) / 100:.15g}".replace(".", decimal)
+    return cell

@@ -88,3 +88,16 @@ def test_a_message_names_flags_and_leaves_the_users_text_alone(ocgp):
     readings(30, 0).rename(columns={"serial": "`drop` false_alarm_rate"}).to_csv("t.csv")
     printed = ocgp("fit", "t.csv", "-o", "m.json", "--rate", "1%").err
     assert "too few for --rate 0.01" in printed and "'`drop` false_alarm_rate'" in printed
+
+
+@pytest.mark.parametrize("written", ["{:.0%}", "{}"])
+def test_a_workbooks_percentages_score_as_the_models_own_did(ocgp, written):
+    table = readings(80, 0).assign(margin=np.arange(80) * 7 % 40 / 100)
+    table.assign(margin=table["margin"].map(written.format)).to_csv("t.csv", index=False)
+    with pd.ExcelWriter("t.xlsx") as book:
+        table.to_excel(book, index=False)
+        book.sheets["Sheet1"].write_column(
+            "G2", table["margin"], book.book.add_format({"num_format": 9})
+        )
+    ocgp("fit", "t.csv", "-o", "m.json")
+    np.testing.assert_array_equal(scores(ocgp, "t.xlsx"), scores(ocgp, "t.csv"))

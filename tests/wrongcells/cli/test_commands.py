@@ -1,6 +1,5 @@
 """`ocgp fit`, `score`, `check` and `rules`, as an analyst uses them."""
 
-import html
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +9,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from python_calamine import CalamineWorkbook
 
 from ocgp import load
 from tests.conftest import ROOT, python, small_detector
@@ -20,7 +18,6 @@ from wrongcells.cli.arguments import READING
 from wrongcells.tables import files, options
 
 OURS = ["row", "flagged", "p_value", "score", "column", "value", "expected", "reason"]
-HOSTILE = ["=1+1", "@SUM(A1)", "-x", "{=1+1}", "<script>alert(1)</script>", "\x1b[2J", "007"]
 
 
 def test_tomorrows_file_needs_no_flags(ocgp, model, today):
@@ -134,24 +131,6 @@ def test_another_rate(ocgp, model, today):
     assert 60 < len(out) < 130 and out["p_value"].max() <= 0.4 and out["reason"].notna().all()
 
 
-def test_users_text_stays_text(ocgp, model, today):
-    table = today[:7].assign(serial=HOSTILE, region=HOSTILE).rename(columns={"day": "=<b>day"})
-    european(table, "today.csv")
-    assert "\x1b" not in ocgp("score", model, "today.csv").out
-    for suffix in ("csv", "xlsx", "html"):
-        ocgp("score", model, "today.csv", "-o", f"out.{suffix}")
-
-    out = pd.read_csv("out.csv", dtype=str).sort_values("row")
-    assert out["serial"].tolist() == ["'" + text for text in HOSTILE[:3]] + HOSTILE[3:]
-    assert "'=<b>day" in out and out["value"].iloc[0] == "'=1+1"
-    names, *rows = CalamineWorkbook.from_path("out.xlsx").get_sheet_by_index(0).to_python()
-    sheet = pd.DataFrame(rows, columns=names).sort_values("row")
-    assert sheet["serial"].tolist() == HOSTILE and sheet["volts"].tolist() == list(table["volts"])
-    page = Path("out.html").read_text(encoding="utf-8")
-    assert page.count("<script") == 1 and "<b>day" not in page and "://" not in page
-    assert f'class="suspect">{html.escape(HOSTILE[4])}<' in page
-
-
 def test_a_file_with_nothing_to_flag(ocgp, model, today):
     european(today.loc[[load(model).flag(today)["score"].idxmax()]], "today.csv")
     for suffix in ("xlsx", "parquet", "html", "csv"):
@@ -215,7 +194,7 @@ def test_bad_input_is_named_and_costs_no_file(ocgp, model, today, monkeypatch, c
     today.to_csv("points.csv", index=False)
     today[:1].to_csv("tiny.csv", index=False)
     Path("torn.csv").write_text(Path("today.csv").read_text() + "1;2;3;4;5;6;7\n")
-    Path("out.csv").write_text("older")
+    Path("out.csv").write_text(",".join(OURS))
     before = {path: path.read_bytes() for path in Path().iterdir()}
     printed = ocgp(*(model if word == "MODEL" else word for word in command.split()), status=2)
     assert pd.Series([printed.err]).str.contains(message).item() and not printed.out

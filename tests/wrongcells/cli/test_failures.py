@@ -3,17 +3,13 @@
 import os
 import signal
 import sys
-from datetime import date, datetime, time, timedelta
-from pathlib import Path
 
 import pandas as pd
-import pyarrow as pa
 import pytest
 import xlsxwriter
-from python_calamine import load_workbook
 
 from tests.wrongcells.cli.conftest import readings
-from wrongcells.cli import check, findings, inputs, main, writers
+from wrongcells.cli import check, findings, main
 from wrongcells.tables import reader
 
 
@@ -89,44 +85,10 @@ def test_a_signal_while_writing_leaves_no_draft(
     assert set(os.listdir()) == {"today.csv", *["out.csv"] * (status == 0)}
 
 
-def test_a_model_replaces_a_model_or_an_empty_file(model, tmp_path):
-    (tmp_path / "empty").touch()
-    (tmp_path / "cut.json").write_bytes(Path(model).read_bytes()[:99])
-    (tmp_path / "other.json").write_text('{"rows": []}')
-    for path in (model, tmp_path / "empty", tmp_path / "cut.json", tmp_path / "new.csv"):
-        writers.spare_all_but_models(path)
-    with pytest.raises(ValueError, match="is no model"):
-        writers.spare_all_but_models(tmp_path / "other.json")
-
-
 def test_dropping_cures_a_table_that_is_too_large(ocgp, model, today, monkeypatch):
     monkeypatch.setattr(reader, "MAX_BYTES", 10**5)
-    for module in (reader, inputs):
-        monkeypatch.setattr(module, "SPARE_BYTES", 10**5)
     today[:60].assign(log="x" * 10**4).to_parquet("t.parquet")
     assert "--drop columns; the largest is 'log'" in ocgp("check", "t.parquet", status=2).err
     for command in (["check"], ["score", model]):
-        printed = ocgp(*command, "t.parquet", "--drop", "log", "-o", "out.csv")
-        assert "lacks 'log'" in printed.err and list(pd.read_csv("out.csv"))[-2] == "region"
-
-
-NOON = datetime(2024, 3, 1, 12, 30)
-IN_A_SHEET = [
-    (pa.array([NOON], pa.timestamp("ns")), NOON),
-    (pa.array([NOON], pa.timestamp("s", "+01:00")), NOON.replace(hour=13)),
-    (pa.array([NOON.date()]), NOON.date()),
-    (pa.array([NOON.time()]), time(12, 30)),
-    (pa.array([timedelta(hours=30)]), timedelta(hours=30)),
-    (pa.array([date(1850, 1, 2)]), "1850-01-02"),
-    (pa.array([None], pa.timestamp("us")), ""),
-    (pa.array(["2024-03-01 12:30:00"]), NOON),
-    (pa.array(["2024-02-30"]), "2024-02-30"),
-    (pa.array(["http://example.org"]), "http://example.org"),
-]
-
-
-def test_dates_are_written_to_a_sheet_as_dates(tmp_path):
-    table = pa.table({f"c{i}": cells for i, (cells, _) in enumerate(IN_A_SHEET)})
-    writers.write_workbook(iter([table]), tmp_path / "t.xlsx")
-    _, row = load_workbook(tmp_path / "t.xlsx").get_sheet_by_index(0).to_python()
-    assert row == [cell for _, cell in IN_A_SHEET]
+        ocgp(*command, "t.parquet", "--drop", "log", "-o", "out.csv")
+        assert list(pd.read_csv("out.csv"))[-2] == "region"

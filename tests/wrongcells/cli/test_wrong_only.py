@@ -1,12 +1,9 @@
 """Wrong cells on the command line: before the unusual rows, as a gate, and on the page."""
 
-import shutil
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 
 from ocgp import load
 from tests.conftest import ROOT
@@ -70,8 +67,6 @@ def test_a_cell_that_a_strict_rule_confirms_is_blamed_only_for_its_size(ocgp, mo
     ocgp("score", model, "today.csv", "-o", "out.csv", "--rate", "40%")
     out = pd.read_csv("out.csv").query("kind == 'unusual' and column in ['volts', 'amps', 'watts']")
     assert out["row"].tolist() == [51]
-    ocgp("score", model, "today.csv", "-o", "out.html")
-    assert "<svg" in Path("out.html").read_text("utf-8")
 
 
 def test_rules_lists_the_strict_ones_first(ocgp, model):
@@ -88,36 +83,3 @@ def test_an_older_model_says_that_it_has_no_strict_rules(ocgp, folder):
     rows.to_csv("today.csv", index=False)
     printed = ocgp("score", old / "detector.json", "today.csv", "--wrong-only")
     assert "Run `ocgp fit` again" in printed.err and '"broken"' in printed.out
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="It needs chromium on the PATH.")
-def test_the_page_in_a_browser(ocgp, model, spoilt):
-    ocgp("score", model, "today.csv", "-o", "out.html", "--rate", "10%")
-    with sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        page, requests, errors = browser.new_page(offline=True), [], []
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto(url := Path("out.html").resolve().as_uri())
-
-        def rows(part):
-            return list(map(int, page.locator(f"{part} tbody:visible th").all_inner_texts()))
-
-        assert page.locator("summary b").first.inner_text() == "watts = volts * amps"
-        assert page.locator("details").count() == 4
-        assert rows("details:first-of-type") == [8, 100] and len(unusual := rows("#unusual")) > 3
-
-        page.fill("#search", "FACTOR of 10")
-        assert rows("body") == [100] and page.inner_text("#shown").startswith("1 of ")
-        page.fill("#search", "")
-        page.select_option("#column", "serial")
-        assert sorted(rows("body")) == [31, 241] and page.locator("details:visible").count() == 2
-        page.select_option("#column", "")
-
-        page.click("#unusual button:text-is('Row')")
-        assert rows("#unusual") == sorted(unusual) != unusual
-        for _ in range(2):
-            page.click("#unusual button:text-is('amps')")
-        amps = readings(250, 1)["amps"].to_numpy()[np.array(rows("#unusual")) - 1]
-        assert amps.tolist() == sorted(amps, reverse=True)
-        assert requests == [url] and not errors

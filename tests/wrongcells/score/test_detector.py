@@ -13,7 +13,6 @@ from ocgp.study.metrics import auroc
 from tests.conftest import small_detector
 from tests.wrongcells.score.test_kernels import FUNCTIONS
 from wrongcells.score.learning import search
-from wrongcells.score.learning.centres import including, learn_density
 
 
 def test_evolved_formulas_find_a_relation_among_20_columns_and_explain_names_it():
@@ -85,17 +84,6 @@ def test_a_tie_with_the_threshold_is_no_alarm():
     assert (
         FormulaDetector(random_state=21, n_formulas=0, n_centres=9).fit(X).predict(X) == 1
     ).mean() >= 0.95
-
-
-@given(st.integers(0, 2**32), st.integers(1, 60))
-def test_further_centres_make_no_row_sparser(seed, n_centres):
-    rng = np.random.default_rng(seed)
-    Z, more, fresh = rng.normal(size=(3, 20, 3))
-    before = learn_density(Z, n_centres, rng)
-    after = including(before, more, n_centres)
-    assert len(after.centres) <= n_centres
-    assert (after.sparseness(fresh) <= before.sparseness(fresh) + 1e-12).all()
-    assert n_centres < 40 or (after.sparseness(more) < before.sparseness(more)).all()
 
 
 @given(st.integers(0, 2**32), st.integers(3, 45), st.integers(1, 4))

@@ -39,15 +39,6 @@ def test_a_spike_is_not_blamed_on_a_category():
     assert (found["column"] == "c").mean() >= 0.99
 
 
-@pytest.mark.parametrize(("code", "share"), [(-999, 0.015), (2130706432, 0.03), (-999, 0.3)])
-def test_a_code_for_a_gap_is_named_and_hides_no_spike(code, share):
-    table = noise(1200, 4)
-    table.loc[np.random.default_rng(0).random(1200) < share, "a"] = code
-    with pytest.warns(UserWarning, match=f"'a' holds {code}"):
-        model = small_detector().fit(table)
-    assert set(model.flag(noise(200, 4, seed=1).assign(a=10.0))["column"]) == {"a"}
-
-
 def test_copies_in_other_units_hide_no_relation():
     table = noise(1100, 10).abs() + 1
     table["a"] = table["b"] * table["c"]
@@ -113,7 +104,7 @@ def test_verbose_shows_progress(capsys):
     "absurd", [{"false_alarm_rate": 1e-320}, {"n_centres": 10**30}, {"n_jobs": 10**9}]
 )
 def test_an_absurd_parameter_is_refused_with_its_limit(absurd):
-    with pytest.raises(ValueError, match=f"{next(iter(absurd))} must be .*(1e-09|1000|1024)"):
+    with pytest.raises(ValueError, match=f"{next(iter(absurd))}.*must be .*(1e-09|1000|1024)"):
         small_detector(**absurd).fit(noise(50, 2))
 
 

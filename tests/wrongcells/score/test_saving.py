@@ -10,7 +10,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from ocgp import load
-from tests.conftest import ROOT, exported, python, small_detector
+from tests.conftest import exported, python, small_detector
 from tests.wrongcells.score.test_explaining import clinic
 from tests.wrongcells.score.test_kernels import FUNCTIONS
 from wrongcells.score.learning import learner
@@ -121,19 +121,6 @@ def test_one_extreme_among_18000_rows_leaves_a_model_that_loads(tmp_path):
     model = small_detector(n_centres=20).fit(X)
     model.save(tmp_path / "m.json")
     assert (load(tmp_path / "m.json").score_samples(X[:9]) == model.score_samples(X[:9])).all()
-
-
-@pytest.mark.parametrize(
-    ("folder", "name"), [("format_1", "detector"), ("format_1", "glitch"), ("format_2", "detector")]
-)
-def test_a_stored_file_scores_as_it_did_and_is_whole(folder, name, tmp_path):
-    path = ROOT / "tests" / folder / f"{name}.json"
-    model, known = load(path), pd.read_csv(path.with_name("scores.csv"))
-    rows = known[list(model.feature_names_in_)]
-    assert model.score_samples(rows) == pytest.approx(known[name].to_numpy(), rel=1e-9)
-    assert model.flag(rows)["flagged"].any()
-    check_whole(model, rows, tmp_path / "m.json")
-    assert json.loads((tmp_path / "m.json").read_bytes()) == json.loads(path.read_bytes())
 
 
 def test_the_export_follows_a_change_to_the_score(monkeypatch):

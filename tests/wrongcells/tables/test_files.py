@@ -231,6 +231,22 @@ def test_footnotes_are_no_rows(read, foot):
     assert any("a footnote" in note for note in table.attrs["notes"])
 
 
+@pytest.mark.parametrize(
+    ("foot", "n_rows"),
+    [
+        ("Total,90,2,195\nAverage,3,2,6.5\n", 0),
+        ("Total,,,$195.00\n", 0),
+        ("Total,,,\n", 0),
+        ("Total,3,2,6\n", 1),
+        ("Total,3,7,195\n,,,\nSource: the till,,,\n", 0),
+        ("Total,8,7,195\n,,,\nSource: the till,,,\n", 1),
+        ("Mean,9,5,45\nTotal,,,\n", 1),
+    ],
+)
+def test_a_last_row_called_total_is_skipped_only_if_it_sums_up(read, foot, n_rows):
+    assert len(read(SALES + foot)) == 30 + n_rows
+
+
 @pytest.mark.parametrize("code", ["{}", "A-{}"])
 @pytest.mark.parametrize(
     "foot, n_rows", [("Confidential,,", 30), ("Average,2,3", 30), ("NA,,", 31), ("A-30,,", 31)]

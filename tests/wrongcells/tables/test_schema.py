@@ -149,3 +149,11 @@ def test_a_name_matches_however_its_accents_are_stored():
     schema = Schema.learn(pd.DataFrame({"größe": [1.5, 2.5]}))
     other = pd.DataFrame({unicodedata.normalize("NFD", "Größe"): [3.5]})
     assert schema.apply(other).to_dict("list") == {"größe": [3.5]}
+
+
+@pytest.mark.parametrize(("name", "kind"), [("cents", "number"), ("day", "date")])
+def test_a_fifth_of_different_words_changes_no_kind(name, kind):
+    words = [f"ask {chr(65 + k % 26)}{chr(97 + k // 26)}" for k in ROWS]
+    table = pd.DataFrame({name: COLUMNS[name][0]}).astype("str")
+    table[name] = table[name].mask(ROWS % 5 == 0, words)
+    assert Schema.learn(table, Options()).columns[name].kind == kind

@@ -38,7 +38,7 @@ def drifted_within(table: pd.DataFrame) -> dict[str, str]:
 
 def move(column: Column, cells: np.ndarray) -> tuple[float, str]:
     """Its size, where over 1 is too much, and its description."""
-    if len(cells) < MIN_ROWS:
+    if len(cells) < MIN_ROWS or (isinstance(column, Numbers) and column.ahead):
         return 0.0, ""
     shares = np.bincount(column.classes(cells), minlength=len(column.counts)) / len(cells)
     gained, rarity = shares - column.shares, 1 / len(cells) + 1 / column.counts.sum()
@@ -49,8 +49,11 @@ def move(column: Column, cells: np.ndarray) -> tuple[float, str]:
     k = int(np.where((column.counts == 0) | (new < size), gained, -1).argmax())
     what = "a new value" if k == column.other else classes_text(column, [k])
     found = max(size, new), f"is {what} in {shares[k]:.0%} of rows, up from {column.shares[k]:.0%}"
-    if isinstance(column, Numbers) and np.isfinite(cells).sum() >= MIN_ROWS:
-        return max(found, shift(column, np.sort(cells[np.isfinite(cells)])))
+    if (
+        isinstance(column, Numbers)
+        and (known := np.isfinite(column.amounts(cells))).sum() >= MIN_ROWS
+    ):
+        return max(found, shift(column, np.sort(cells[known])))
     return found
 
 

@@ -13,6 +13,7 @@ from wrongcells.score.explaining.findings import Cell, Finding, Line, Where, usu
 from wrongcells.score.explaining.wording import conditions, names, value_text
 from wrongcells.score.kernels.distances import neighbours
 from wrongcells.score.scoring.columns import Numbers
+from wrongcells.score.scoring.density import MIN_ROWS
 from wrongcells.score.scoring.formula import Formula, leaf_text
 from wrongcells.score.scoring.model import Model
 from wrongcells.score.scoring.rules import ClassRule, RangeRule, Rule, baseline
@@ -170,12 +171,16 @@ class Evidence:
     def by_distance(self, row: int) -> tuple[int, Finding] | None:
         """The column in which the row lies furthest from the mean of the nearest centres."""
         order, similar = self.similar
+        assert self.model.density
+        verb = SIMILAR + " usually" * bool(self.model.density.counts.min() >= MIN_ROWS)  # as means
         for j in order[row].tolist():
             cell, (low, middle, high) = self.cell(row, j), similar[row, j].tolist()
             column = cell.column
+            if isinstance(column, Numbers) and (column.ahead or cell.value in column.apart):
+                continue
             if isinstance(column, Numbers) and math.isfinite(cell.value + low + high):
                 ends = [shorten(end, column.scale / 100) for end in (low, high)]
-                if found := cell.outside(ends, SIMILAR):
+                if found := cell.outside(ends, verb):
                     return j, found
             is_same = middle == cell.value or (math.isnan(middle) and math.isnan(cell.value))
             if not math.isinf(cell.value) and not is_same:

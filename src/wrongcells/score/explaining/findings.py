@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ocgp.base import symbol
-from wrongcells.score.explaining.wording import classes_text, clipped, percent, range_text
+from wrongcells.score.explaining.wording import classes_text, one_line, percent, range_text
 from wrongcells.score.scoring.columns import Categories, Column, Numbers
 
 MOST, MAX_CLASSES = 0.9, 3  # Expect the commonest classes, up to this share or this number.
@@ -101,7 +101,7 @@ class Cell(NamedTuple):
         """That it is a word among numbers, or a new category."""
         is_number = isinstance(self.column, Numbers)
         clause = "which is not a number" if is_number else "which was never seen in normal rows"
-        test = f"{symbol(self.column.name)} == {clipped(str(written))!r}"
+        test = f"{symbol(self.column.name)} == {one_line(str(written))!r}"
         return Finding(span(self.column), clause, Line(test, 1.0, 0.0, 0.0))
 
 

@@ -5,14 +5,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from tqdm import tqdm
 
 from wrongcells.score.explaining.blame import suspects
 from wrongcells.score.explaining.evidence import Evidence
 from wrongcells.score.explaining.findings import Finding
-from wrongcells.score.explaining.wording import clipped, names, value_text, with_unit
-from wrongcells.score.scoring.model import Model
+from wrongcells.score.explaining.wording import names, one_line, value_text
+from wrongcells.score.scoring.model import Model, chunks
 from wrongcells.tables.schema import Schema
-from wrongcells.threads import Threads, chunks
+from wrongcells.tables.text import with_unit
 
 MAX_LENGTH = 200
 FAINT = 3  # With lower odds against every cell, it was distance that flagged a row.
@@ -71,7 +72,7 @@ class Explainer:
         if not found.clause:
             return None, None, None, UNCLEAR
         column, (shown, value) = self.model.columns[j], self.shown(row, j)
-        sentence = f"{clipped(column.name)} is {shown}, {found.clause}"
+        sentence = f"{one_line(column.name)} is {shown}, {found.clause}"
         rivals = [
             k
             for k, its_share, odds, _ in zip(*(part[row] for part in self.suspects), strict=True)
@@ -82,8 +83,8 @@ class Explainer:
             longer = f"{sentence}; or {names(self.model.columns, rivals, 'or')} is wrong"
             sentence = longer if len(longer) <= MAX_LENGTH else sentence
         if len(sentence) > MAX_LENGTH:
-            sentence = f"{clipped(column.name)} is {shown}, but its row suggests {found.expected}"
-        return column.name, value, found.expected, clipped(sentence, MAX_LENGTH)
+            sentence = f"{one_line(column.name)} is {shown}, but its row suggests {found.expected}"
+        return column.name, value, found.expected, one_line(sentence, MAX_LENGTH)
 
     def shown(self, row: int, j: int) -> tuple[str, Any]:
         """A cell in a sentence, and in the column `value`."""
@@ -96,7 +97,7 @@ class Explainer:
         if np.isnan(cell):
             return f"{value:.15g} (a gap)", given
         if np.isinf(cell):
-            return f'"{clipped(str(given))}"', given
+            return f'"{one_line(str(given))}"', given
         return with_unit(value_text(column, cell), unit), given
 
     def lines(self, row: int, is_flagged: bool, top: int) -> list[Reason]:
@@ -112,20 +113,16 @@ class Explainer:
 
 
 def reasons(
-    model: Model, schema: Schema, table: pd.DataFrame, flagged: np.ndarray, threads: Threads
+    model: Model, schema: Schema, table: pd.DataFrame, flagged: np.ndarray, verbose: bool
 ) -> np.ndarray:
     """For each row, the four parts of `Explainer.reason`, or None unless it is flagged."""
     found, rows = np.full((len(table), 4), None, object), np.flatnonzero(flagged)
-
-    def explain(part: slice) -> None:
+    # This is mostly Python, which gains nothing from threads.
+    parts = chunks(len(rows), len(model.columns))
+    for part in tqdm(parts, "Finding reasons", leave=False, disable=not verbose):
         explainer = Explainer(model, schema, table.iloc[rows[part]])
         for k, row in enumerate(rows[part]):
             found[row] = explainer.reason(k)
-
-    # This is mostly Python, which gains nothing from more threads.
-    threads._replace(n_jobs=1).map(
-        "Finding reasons", explain, chunks(len(rows), len(model.columns))
-    )
     return found
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ocgp.base import symbol
 from wrongcells.score.explaining.findings import commonest
-from wrongcells.score.explaining.wording import classes_text, clipped, conditions, range_text
+from wrongcells.score.explaining.wording import classes_text, conditions, one_line, range_text
 from wrongcells.score.scoring.formula import leaf_text, short
 from wrongcells.score.scoring.model import Model
 from wrongcells.score.scoring.rules import ClassRule, RangeRule, Rule
@@ -79,7 +79,7 @@ def of_conditions(model: Model, rule: Rule) -> Iterator[Statement]:
         evidence = -held * math.log(max(chance, 1 / n_rows))
         is_news = chance <= NEWS and evidence >= LEAST_EVIDENCE and held >= HOLDS * rows
         if is_news and rows >= MIN_ROWS and len(where) <= MAX_CONDITIONS:
-            text = f"where {' and '.join(where.values())}, {clipped(rule.column.name)} is {what}"
+            text = f"where {' and '.join(where.values())}, {one_line(rule.column.name)} is {what}"
             involved = frozenset({rule.place, *where})
             found.append(
                 (node, Statement(rule.place, text, rows, held / rows, evidence / n_rows, involved))

@@ -8,42 +8,27 @@ import numpy as np
 
 from wrongcells.score.scoring.columns import Categories, Column, Numbers
 from wrongcells.score.scoring.tree import Split, Tree
-from wrongcells.tables.spelling import SYMBOLS
-
-MAX_WORD = 48
+from wrongcells.tables.text import clipped, joined
 
 
-def clipped(text: str, most: int = MAX_WORD) -> str:
-    """On one line, and no longer than `most`."""
-    text = " ".join(text.split())
-    return text if len(text) <= most else text[: most - 1] + "…"
-
-
-def joined(words: Iterable[str], last: str) -> str:
-    *first, final = words
-    return f"{', '.join(first)} {last} {final}" if first else final
+def one_line(text: str, most: int = 48) -> str:
+    return clipped(" ".join(text.split()), most)
 
 
 def names(columns: Sequence[Column], places: Iterable[int], last: str = "and") -> str:
-    return joined((clipped(columns[j].name) for j in places), last)
+    return joined((one_line(columns[j].name) for j in places), last)
 
 
 def value_text(column: Column, cell: float) -> str:
     if math.isnan(cell):
         return "missing"
     if isinstance(column, Categories):
-        return clipped(column.labels[int(cell)])
+        return one_line(column.labels[int(cell)])
     assert isinstance(column, Numbers)
     if column.decimals == 0 and cell % 1 == 0 and abs(cell) < 1e15:
         return str(int(cell))
     rounded = round(float(cell), column.decimals + 1)
     return repr(float(f"{rounded or cell:.{15 if abs(cell) < 1e15 else 6}g}") + 0.0)
-
-
-def with_unit(number: str, unit: str) -> str:
-    if unit and unit in SYMBOLS:
-        return f"-{unit}{number[1:]}" if number.startswith("-") else unit + number
-    return number + unit if unit in ("", "%") else f"{number} {unit}"
 
 
 def range_text(column: Column, low: float, high: float) -> str:
@@ -53,15 +38,6 @@ def range_text(column: Column, low: float, high: float) -> str:
 def gap_text(column: Column) -> str:
     codes = column.codes if isinstance(column, Numbers) else []
     return joined(["missing", *(value_text(column, code) for code in codes)], "or")
-
-
-def gap_codes(columns: Sequence[Column]) -> dict[str, str]:
-    """The numbers that stand for gaps, in each column that has some."""
-    return {
-        column.name: "holds " + joined((value_text(column, code) for code in column.codes), "and")
-        for column in columns
-        if isinstance(column, Numbers) and column.codes
-    }
 
 
 def classes_text(column: Column, classes: Sequence[int]) -> str:
@@ -81,7 +57,8 @@ def conditions(columns: Sequence[Column], tree: Tree, node: int) -> dict[int, st
     for split, side in tree.steps(node):
         steps.setdefault(split.column, []).append((split, side))
     return {
-        j: f"{clipped(columns[j].name)} is {condition(columns[j], own)}" for j, own in steps.items()
+        j: f"{one_line(columns[j].name)} is {condition(columns[j], own)}"
+        for j, own in steps.items()
     }
 
 

@@ -1,6 +1,7 @@
 """Describe each column by itself: its categories, or its range, scale and common values."""
 
 import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,6 +18,7 @@ ALL_KNOTS, ALL_VALUES = 4000, 8000  # in all columns, so that the file of a wide
 # Numbers are classes too: all of a few; those that recur, if most do; or one with a large share.
 RECURRING, MOST, COMMON = 8, 0.7, 0.2
 DIGITS = 4  # A column's decimals stop so many places below its scale.
+YEARS_AHEAD, TIME_NAME = 5, r"(?i)year|yr|fy|jahr|ann[eéo]|año|season|month|period"
 
 
 def learn_columns(values: pd.DataFrame) -> list[Column]:
@@ -47,12 +49,11 @@ def learn_numbers(
     name: str, cells: np.ndarray, n_knots: int, n_values: int, groups: Sequence[np.ndarray]
 ) -> Numbers:
     cells = np.where(np.abs(cells) > MAX_MAGNITUDE, np.inf, cells)
-    sound = cells[extremes.of_their_kind(cells, extremes.are_far(cells), groups)]
+    meant = cells[extremes.usual_for_category(cells, extremes.are_far(cells), groups)]
     ordered = np.sort(cells[np.isfinite(cells)])
-    codes = extremes.codes(ordered)
-    n_gaps = np.isnan(cells).sum() + np.isin(ordered, codes).sum()
-    ordered = ordered[~np.isin(ordered, codes)]
-    ordered = ordered[~extremes.are_far(ordered) | np.isin(ordered, sound)]
+    apart = sorted(extremes.recurring(ordered))
+    ordered = ordered[~np.isin(ordered, apart)]
+    ordered = ordered[~extremes.are_far(ordered) | np.isin(ordered, meant)]
     middle, scale = middle_and_scale(ordered)
     values, counts = np.unique(ordered, return_counts=True)
     decimals = decimals_of(values, scale)
@@ -60,17 +61,21 @@ def learn_numbers(
     step = max(min(step, 2 * scale), 10.0**-DIGITS * scale)
     knots = rounded_inwards(quantiles(ordered, np.linspace(0, 1, n_knots)), decimals)
     kept = class_values(counts, n_values)
-    return Numbers(
-        name,
-        values[kept],
-        np.array([*counts[kept], counts[~kept].sum(), n_gaps]),
-        middle,
-        scale,
-        shorten(step, step / 20),
-        decimals,
-        knots,
-        codes,
-    )
+    classes = np.append(values[kept], apart)
+    n_rows = np.append(counts[kept], [(cells == value).sum() for value in apart])[classes.argsort()]
+    n_rows = np.append(n_rows, [counts[~kept].sum(), np.isnan(cells).sum()]).astype(np.int64)
+    units = middle, scale, shorten(step, step / 20), decimals
+    return Numbers(name, np.sort(classes), n_rows, *units, knots, [], apart, ahead(name, values))
+
+
+def ahead(name: str, values: np.ndarray) -> float:
+    """How far a column of years, or of months such as 202403, may move on."""
+    may_be_time = (len(values) > 1 or re.search(TIME_NAME, name)) and not (values % 1).any()
+    for year in (1, 100) if may_be_time else ():
+        is_month = year == 1 or np.isin(values % 100, range(1, 13)).all()
+        if is_month and values[0] // year >= 1800 and 1990 <= values[-1] // year <= 2100:
+            return float(YEARS_AHEAD * year)
+    return 0.0
 
 
 def class_values(counts: np.ndarray, most: int) -> np.ndarray:

@@ -29,7 +29,7 @@ def blatant_rows(values: pd.DataFrame) -> np.ndarray:
     for _, column in values.select_dtypes("float").items():
         if (np.abs(cells := column.to_numpy()) <= MAX_MAGNITUDE).any():
             far = extremes.are_far(cells)
-            found |= far & ~extremes.of_their_kind(cells, far, groups)
+            found |= far & ~extremes.usual_for_category(cells, far, groups)
     return found & (found.mean() <= MAX_BLATANT)
 
 

@@ -1,8 +1,8 @@
 """Learn a model: choose which rules to look for and from which columns, and place the centres."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,6 @@ from wrongcells.score.learning.trees import Grower, Plan
 from wrongcells.score.scoring.columns import Column, Numbers
 from wrongcells.score.scoring.model import Model
 from wrongcells.score.scoring.rules import Rule
-from wrongcells.threads import Threads
 
 MAX_ROWS, MAX_CELLS = 16_000, 4_000_000
 MAX_TARGETS, MAX_INPUTS, MAX_COLUMNS = 128, 32, 2048
@@ -60,8 +59,8 @@ def choose_tasks(
         ranked = np.argsort(-related[k], kind="stable")
         ranked = ranked[ranked != k]
         # A twin would hide every other relation of the column.
-        strangers = ranked[related[k, ranked] < TWIN]
-        views = [ranked, strangers] if 0 < len(strangers) < len(ranked) else [ranked]
+        without_twins = ranked[related[k, ranked] < TWIN]
+        views = [ranked, without_twins] if 0 < len(without_twins) < len(ranked) else [ranked]
         for view, others in enumerate(views):
             half = MAX_INPUTS // 2  # by correlation, and as many by chance
             inputs = np.sort([*others[:half], *rng.permutation(others[half:])[:half]])
@@ -80,7 +79,9 @@ def varies(column: Column) -> bool:
 
 def is_quantity(column: Column) -> bool:
     """Whether it has numbers, and more of them than a flag."""
-    return isinstance(column, Numbers) and (len(column.values) > 2 or not column.is_discrete)
+    return isinstance(column, Numbers) and (
+        len(column.values) - len(column.apart) > 2 or not column.is_discrete
+    )
 
 
 @dataclass
@@ -90,7 +91,7 @@ class Learner:
     n_rounds: int
     n_conditions: int
     rng: np.random.Generator
-    threads: Threads
+    map: Callable[..., list[Any]]  # takes a title, a function and its arguments
 
     def model(self, values: pd.DataFrame, rows: np.ndarray) -> Model:
         """From the first of these rows, which are in random order."""
@@ -111,7 +112,7 @@ class Learner:
         is_extreme = model.excess(cells) > 0.01  # The range's ends are rounded.
         columns, leaves = model.columns, model.leaves(np.where(is_extreme, np.inf, cells))
         grower = Grower(columns, leaves.cells)
-        tasks = choose_tasks(columns, leaves.cells, self.n_formulas, self.rng)
+        tasks = choose_tasks(columns, leaves.amounts, self.n_formulas, self.rng)
         n_rows = cells.shape[1]
         n_trees = max(min(N_TREES, TREE_ROWS // n_rows, TREE_TASKS // max(len(tasks), 1)), 1)
         # Several trees each leave out another third of the rows, and so err in other ways.
@@ -133,9 +134,7 @@ class Learner:
                     found.append(learn_range(grower, leaves, place, formula, plan))
             return [rule for rule in found if rule.tree.splits or rule.formula]
 
-        rules = [
-            rule for found in self.threads.map("Learning rules", learn, tasks) for rule in found
-        ]
+        rules = [rule for found in self.map("Learning rules", learn, tasks) for rule in found]
         return within(max(ROOM - sum(n_bytes(column) for column in columns), ROOM // 10), rules)
 
 

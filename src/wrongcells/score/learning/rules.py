@@ -38,7 +38,7 @@ def learn_range(
 ) -> RangeRule:
     column = grower.columns[place]
     assert isinstance(column, Numbers)
-    misses = leaves.cells[place] - baseline(formula, leaves)
+    misses = leaves.amounts[place] - baseline(formula, leaves)
     rows = np.flatnonzero(np.isfinite(misses))
     least = max(column.step / 3, LEAST_SPREAD * column.scale)
     low, centre, high = quantiles(np.sort(misses[rows]), ENDS)

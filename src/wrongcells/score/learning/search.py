@@ -14,7 +14,7 @@ from wrongcells.score.scoring.scaling import Leaves, shorten
 
 SAMPLE, MAX_ROWS, MIN_ROWS = 256, 4000, 8  # that evolution sees; that the weights see; at least
 PENALTY = 1.5  # for a token, as in an information criterion
-WILD, MAX_WILD_SHARE = 6, 0.05  # A miss of so many mean misses is left out of the fit.
+OUTLIER, MAX_OUTLIER_SHARE = 6, 0.05  # A miss of so many mean misses is left out of the fit.
 EXACT = 1e-4  # in scales; a smaller miss is no better
 LEAST_GAIN = 0.02  # the share of the miss that a term must remove
 ROUNDING = 0.05  # the share of the miss that a short weight may add
@@ -25,7 +25,7 @@ LOOSE, CIRCLE = 0.5, 0.3  # With so much left over, try the square; keep it if i
 class Found(NamedTuple):
     formula: Formula
     left_over: float  # the share of the first term's spread
-    tame: np.ndarray  # the rows that it fits
+    inliers: np.ndarray  # the rows that it fits
 
     def loss(self) -> float:
         return self.left_over * (1 + LEAST_GAIN * sum(len(t) + 1 for t in self.formula.terms))
@@ -43,17 +43,17 @@ def complete_rows(
     return np.flatnonzero(whole), inputs[kept]
 
 
-def tame_rows(misses: np.ndarray, exact: float) -> np.ndarray:
-    """All but the few rows whose miss is wild."""
+def inliers_of(misses: np.ndarray, exact: float) -> np.ndarray:
+    """All but the few rows whose miss is far larger than the others."""
     misses = np.abs(misses - np.median(misses))
-    usual = np.sort(misses)[: math.ceil((1 - MAX_WILD_SHARE) * len(misses))]
-    return misses <= max(WILD * usual.mean() + exact, usual[-1])
+    usual = np.sort(misses)[: math.ceil((1 - MAX_OUTLIER_SHARE) * len(misses))]
+    return misses <= max(OUTLIER * usual.mean() + exact, usual[-1])
 
 
-def residuals(values: np.ndarray, tame: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The weights, 1 for the first line, whose sum varies least on the tame rows; and that sum."""
-    centred = values - values[:, tame].mean(axis=1, keepdims=True)
-    inside = centred[:, tame]
+def residuals(values: np.ndarray, inliers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The weights, 1 for the first line, whose sum varies least on the inliers; and that sum."""
+    centred = values - values[:, inliers].mean(axis=1, keepdims=True)
+    inside = centred[:, inliers]
     weights = np.append(1.0, -least_squares((inside[:, None] * inside).sum(axis=2)))
     return weights, (weights[:, None] * centred).sum(axis=0)
 
@@ -64,32 +64,32 @@ def weigh(terms: Sequence[Term], leaves: Leaves, unit: float) -> Found:
     sizes, deviations = np.abs(values).max(axis=1), values.std(axis=1)
     usable = (1e-12 * sizes < deviations) & (deviations < 1e100)
     kept, exact = [0, *np.flatnonzero(usable[1:]) + 1], EXACT * unit
-    tame = np.ones(values.shape[1], bool)
+    inliers = np.ones(values.shape[1], bool)
     for line in values[kept[1:]]:  # A term's pole would pull the fit to itself.
-        tame &= tame_rows(line / 4, 0.0) | (np.abs(line - np.median(line)) < 10 * line.std())
+        inliers &= inliers_of(line / 4, 0.0) | (np.abs(line - np.median(line)) < 10 * line.std())
     for _ in range(3):
-        tame = tame_rows(residuals(values[kept], tame)[1], exact)
+        inliers = inliers_of(residuals(values[kept], inliers)[1], exact)
 
     def miss(places: list[int]) -> float:
-        return float(np.abs(residuals(values[places], tame)[1][tame]).mean()) + exact
+        return float(np.abs(residuals(values[places], inliers)[1][inliers]).mean()) + exact
 
     least = miss(kept)
     while kept[1:]:
         without, idle = min((miss([j for j in kept if j != k]), k) for k in kept[1:])
-        if without > (1 + LEAST_GAIN + 1 / tame.sum()) * least:
+        if without > (1 + LEAST_GAIN + 1 / inliers.sum()) * least:
             break
         least = without
         kept.remove(idle)
 
     # Short weights are the model's own, so the printed formula gives the value shown.
-    weights, tolerance = residuals(values[kept], tame)[0], ROUNDING * least
-    spreads = values[kept][:, tame].std(axis=1) + 1e-300
+    weights, tolerance = residuals(values[kept], inliers)[0], ROUNDING * least
+    spreads = values[kept][:, inliers].std(axis=1) + 1e-300
     rounded = [1.0, *map(shortest, weights[1:], 2 * tolerance / spreads[1:])]
     total = (np.array(rounded)[:, None] * values[kept]).sum(axis=0)
-    centre = shortest(float(total[tame].mean()), 2 * tolerance)
+    centre = shortest(float(total[inliers].mean()), 2 * tolerance)
     pairs = [(tuple(terms[k]), w) for k, w in zip(kept, rounded, strict=True) if w]
     formula = Formula(tuple(term for term, _ in pairs), tuple(w for _, w in pairs), centre)
-    return Found(formula, least / miss([0]), tame)
+    return Found(formula, least / miss([0]), inliers)
 
 
 def shortest(value: float, tolerance: float) -> float:
@@ -106,12 +106,12 @@ def find_formula(
     leaves: Leaves, column: int, inputs: np.ndarray, n_rounds: int, rng: np.random.Generator
 ) -> Formula | None:
     """A formula that predicts the column from the inputs, if any is worth its terms."""
-    rows, inputs = complete_rows(leaves.cells, column, inputs)
+    rows, inputs = complete_rows(leaves.amounts, column, inputs)
     if len(rows) < MIN_ROWS or not len(inputs):
         return None
     used = np.append(inputs, column)  # Work on these alone, and renumber at the end.
-    cells = leaves.cells[np.ix_(used, rng.permutation(rows)[:MAX_ROWS])]
-    leaves, raw = Leaves(cells, leaves.middles[used], leaves.scales[used]), 2 * len(inputs)
+    cells = leaves.amounts[np.ix_(used, rng.permutation(rows)[:MAX_ROWS])]
+    leaves, raw = Leaves(cells, cells, leaves.middles[used], leaves.scales[used]), 2 * len(inputs)
     lines = np.array([leaves.of(token) for token in range(raw + 2)])
 
     def evolve(lead: list[Term], target: np.ndarray, given: np.ndarray, unit: float) -> Found:
@@ -126,7 +126,7 @@ def find_formula(
             # A lone column reads best unscaled, and its weight makes up for that.
             terms = [[term[0] & ~1] if len(term) == 1 else term for term in terms]
             found = weigh([*lead, *terms], leaves, unit)
-            rows = np.flatnonzero(found.tame)
+            rows = np.flatnonzero(found.inliers)
         return found
 
     z = lines[raw + 1]

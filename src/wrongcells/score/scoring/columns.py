@@ -4,7 +4,6 @@ A cell is a number or a category's place. NaN is a gap. Infinity is a value that
 cannot hold: a word among numbers, or a category never seen.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +15,7 @@ import pandas as pd
 from ocgp.storage import numbers, texts
 from wrongcells.score.kernels.arithmetic import interp
 from wrongcells.score.scoring.scaling import scaled
-from wrongcells.tables.spelling import DECIMAL, TRUTHS, clean
+from wrongcells.tables.spelling import TRUTHS, clean, plain
 
 FEW_VALUES = 12  # So few are listed, and more are given as a range.
 MAX_INDICATORS, INDICATOR = 12, 0.7  # for distances; another category then lies about 1 away
@@ -112,18 +111,17 @@ class Categories(Column):
         places = {text: k for k, text in enumerate(map(clean, self.labels))}
         if set(places) <= set(TRUTHS):  # An array holds a flag as 1 or 0.
             places |= {TRUTHS[text]: k for text, k in places.items()}
-        # A number is the same with either decimal mark: 0,50 in a CSV file is 0.5 in Parquet.
         for k, label in enumerate(self.labels):
-            if re.fullmatch(DECIMAL, label):
-                point = label.replace(",", ".")
-                for text in (clean(point), clean(repr(float(point))), point.replace(".", ",")):
-                    places.setdefault(text, k)
+            places.setdefault(plain(clean(label)), k)
         return places
+
+    def place(self, text: str) -> float:
+        """0,50 in a CSV file is 0.5 in Parquet."""
+        return self.places.get(text, self.places.get(plain(text), np.inf))
 
     def encode(self, column: pd.Series) -> np.ndarray:
         places, distinct = pd.factorize(column)
-        found = [self.places.get(clean(text), np.inf) for text in distinct.tolist()]
-        return np.array([*found, np.nan])[places]
+        return np.array([*(self.place(clean(text)) for text in distinct.tolist()), np.nan])[places]
 
     @cached_property
     def indicated(self) -> np.ndarray:
@@ -156,7 +154,10 @@ class Numbers(Column):
     step: float  # the usual distance between neighbouring values
     decimals: int
     knots: np.ndarray  # evenly spaced quantiles, from the least value to the greatest
-    codes: Sequence[float]  # numbers that stand for a gap
+    codes: Sequence[float] = ()  # Formats 2 and 3 took these for gaps.
+    # Far values that recur, such as a flat fee or -999. They are classes, and outside all ranges.
+    apart: Sequence[float] = ()
+    ahead: float = 0  # Years move on: so far past the last value, one counts as the last.
 
     @property
     def unit(self) -> float:
@@ -182,12 +183,22 @@ class Numbers(Column):
         cells = np.asarray(column)
         return np.where(np.isin(cells, self.codes), np.nan, cells) if self.codes else cells
 
+    def amounts(self, cells: np.ndarray) -> np.ndarray:
+        """What ranges and formulas see."""
+        return np.where(np.isin(cells, self.apart), np.nan, cells) if self.apart else cells
+
+    def dated_back(self, cells: np.ndarray) -> np.ndarray:
+        if not self.ahead:
+            return cells
+        last = self.knots[-1]
+        return np.where((cells > last) & (cells <= last + self.ahead), last, cells)
+
     def classes(self, cells: np.ndarray) -> np.ndarray:
         """A number counts as one of the values if it is that value but for rounding."""
         classes = np.where(np.isnan(cells), self.gap, self.other)
         if not len(self.values):
             return classes
-        places = self.nearest(cells)
+        places = self.nearest(cells := self.dated_back(cells))
         return np.where(np.abs(cells - self.values[places]) <= self.step / 10, places, classes)
 
     def nearest(self, cells: np.ndarray) -> np.ndarray:
@@ -195,6 +206,7 @@ class Numbers(Column):
 
     def excess(self, cells: np.ndarray) -> np.ndarray:
         """How many scales each cell lies outside the column's range; 0 for a gap."""
+        cells = self.dated_back(self.amounts(cells))
         return np.fmax(np.abs(scaled(cells, np.clip(cells, *self.knots[[0, -1]]), self.scale)), 0)
 
     def odds(self, cells: np.ndarray, by_rules: np.ndarray) -> np.ndarray:
@@ -220,13 +232,13 @@ class Numbers(Column):
         return wanted.round(self.decimals) + 0.0
 
     def coordinates(self, cells: np.ndarray) -> list[np.ndarray]:
-        is_known = np.isfinite(cells)
+        is_known = np.isfinite(cells := self.dated_back(self.amounts(cells)))
         z = np.where(is_known, scaled(cells, self.middle, self.scale), 0.0)
-        return [z, INDICATOR * ~is_known] if self.counts[self.gap] else [z]
+        return [z, INDICATOR * ~is_known] if self.counts[self.gap] or self.apart else [z]
 
     def cells_at(self, coordinates: np.ndarray) -> np.ndarray:
         cells = self.feasible(self.middle + self.scale * coordinates[0])
-        return np.where(coordinates[1] > INDICATOR / 2, np.nan, cells) if self.counts[-1] else cells
+        return np.where((coordinates[1:] > INDICATOR / 2).any(axis=0), np.nan, cells)
 
     def state(self) -> dict[str, Any]:
         return {
@@ -235,7 +247,7 @@ class Numbers(Column):
             "units": [self.middle, self.scale, self.step, self.decimals],
             "knots": self.knots,
             "codes": self.codes,
-        }
+        } | {name: value for name in ("apart", "ahead") if (value := getattr(self, name))}
 
     @classmethod
     def restore(cls, name: str, state: dict[str, Any]) -> Self:
@@ -244,8 +256,9 @@ class Numbers(Column):
         counts = restore_counts(state["counts"], len(values) + 2)
         if min(scale, step) <= 0 or abs(decimals) > 270 or len(knots) < 2 or not counts[:-1].any():
             raise ValueError("a column needs values, a range, a scale and a step")
-        codes = numbers(state["codes"], -1).tolist()
-        return cls(name, values, counts, middle, scale, step, int(decimals), knots, codes)
+        codes, apart = (numbers(state.get(k, []), -1).tolist() for k in ("codes", "apart"))
+        units, ahead = (middle, scale, step, int(decimals)), float(numbers(state.get("ahead", 0)))
+        return cls(name, values, counts, *units, knots, codes, apart, ahead)
 
 
 def restore_counts(value: Any, *shape: int) -> np.ndarray:

@@ -10,6 +10,7 @@ from wrongcells.score.scoring.scaling import FAR
 
 BANDWIDTH = 0.1
 MAX_SQUARINGS = 7
+MIN_ROWS = 5  # that a centre is the mean of. Formats 1 to 3 had centres of one row.
 
 
 def restore_centres(value: Any, n_features: int) -> np.ndarray:

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from sklearn.utils import gen_even_slices
 
 from ocgp.storage import index
 from wrongcells.score.kernels.arithmetic import exp, log
@@ -16,8 +17,15 @@ from wrongcells.score.scoring.formula import Formula
 from wrongcells.score.scoring.rules import Rule, restore_rule
 from wrongcells.score.scoring.scaling import Leaves
 
-ODDS, MISFIT = 0.15, 0.8  # weights in the score, beside sparseness
+ODDS, RESIDUAL = 0.15, 0.8  # weights in the score, beside sparseness
 BEND = 4  # Past such log odds they count ever less: one tight rule must not drown the distances.
+CHUNK_CELLS, MIN_CHUNK_ROWS = 400_000, 1000
+
+
+def chunks(n_rows: int, n_columns: int) -> list[slice]:
+    """Of rows to score at once. They have equal sizes, so that threads finish together."""
+    most = max(MIN_CHUNK_ROWS, CHUNK_CELLS // max(n_columns, 16))
+    return list(gen_even_slices(n_rows, -(-n_rows // most) or 1))
 
 
 def mean(lines: Sequence[np.ndarray], weights: Sequence[float]) -> np.ndarray | float:
@@ -73,6 +81,10 @@ class Model:
         """Where each column's coordinates begin, and where the last end."""
         return np.cumsum([0, *(len(column.coordinates(np.zeros(1))) for column in self.columns)])
 
+    @cached_property
+    def with_values_apart(self) -> list[int]:
+        return [j for j, c in enumerate(self.columns) if isinstance(c, Numbers) and c.apart]
+
     def formulas(self) -> list[Formula]:
         return list(dict.fromkeys(rule.formula for rule in self.rules if rule.formula))
 
@@ -98,7 +110,11 @@ class Model:
         return found
 
     def leaves(self, cells: np.ndarray) -> Leaves:
-        return Leaves(np.ascontiguousarray(cells), *self.units)
+        amounts = cells = np.ascontiguousarray(cells)
+        for j in self.with_values_apart:
+            amounts = cells.copy() if amounts is cells else amounts
+            amounts[j] = self.columns[j].amounts(cells[j])  # type: ignore[attr-defined]
+        return Leaves(cells, amounts, *self.units)
 
     def coordinates(self, cells: np.ndarray) -> np.ndarray:
         """The rows as points, for distances."""
@@ -113,38 +129,38 @@ class Model:
 
     @np.errstate(all="ignore")
     def judge_column(self, j: int, leaves: Leaves) -> tuple[np.ndarray, list[np.ndarray]]:
-        """The odds against its cells, and the misfit of each of its range rules.
+        """The odds against its cells, and the residual of each of its range rules.
 
         A column's rules are joined by a geometric mean. Its two views are joined by a plain one,
         so that a twin that agrees cannot outvote a relation that does not.
         """
-        rules, by_view, misfits = self.rules_of[j], [], []
+        rules, by_view, residuals = self.rules_of[j], [], []
         for view in sorted({rule.view for rule in rules}):
             own = [rule for rule in rules if rule.view == view]
             verdicts = [rule.judge(leaves) for rule in own]
             weights = [(1 + rule.information) * (1 + rule.information) for rule in own]
             by_view.append(exp(mean([v.log_odds for v in verdicts], weights)))
-            misfits += [v.misfit for v in verdicts if v.misfit is not None]
+            residuals += [v.residual for v in verdicts if v.residual is not None]
         by_rules = np.minimum(sum(by_view) / len(by_view), CERTAIN) if rules else np.ones(1)
-        return self.columns[j].odds(leaves.cells[j], by_rules), misfits
+        return self.columns[j].odds(leaves.cells[j], by_rules), residuals
 
     def judge(self, cells: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
         """The same for all columns, with the odds against a row of many gaps."""
-        leaves, odds, misfits = self.leaves(cells), np.isnan(cells) * self.emptiness(cells), []
+        leaves, odds, residuals = self.leaves(cells), np.isnan(cells) * self.emptiness(cells), []
         for j in range(len(cells)):
-            own_odds, own_misfits = self.judge_column(j, leaves)
+            own_odds, own_residuals = self.judge_column(j, leaves)
             odds[j] += own_odds
-            misfits += own_misfits
-        return odds, misfits
+            residuals += own_residuals
+        return odds, residuals
 
     def score(self, cells: np.ndarray) -> np.ndarray:
-        """Minus the sum of the log odds against a row, its sparseness and its misfit."""
-        odds, misfits = self.judge(cells)
+        """Minus the sum of the log odds against a row, its sparseness and its residual."""
+        odds, residuals = self.judge(cells)
         log_odds = log(sum(odds) / len(odds))
         total = ODDS * (np.minimum(log_odds, 0) + BEND * log(1 + np.maximum(log_odds, 0) / BEND))
         if self.density:
             total += self.density.sparseness(self.coordinates(cells))
-            total += MISFIT * mean(misfits, [1.0] * len(misfits))
+            total += RESIDUAL * mean(residuals, [1.0] * len(residuals))
         return -total
 
     def state(self) -> dict[str, Any]:

@@ -23,7 +23,7 @@ CLASS_PRIOR = 4  # A node leans on its parent as on so many rows of its own.
 DOUBT = 0.5  # Each node counts so many rows more, of any class: no rule is certain.
 LEAST_SPREAD = 0.002  # in scales
 ANYWHERE = 0.02  # the share of wrong numbers that fall anywhere, not where the column's values do
-SLACK, CAP = 0.1, 100  # For misfit, z is in spreads plus so many scales, and stops at the cap.
+SLACK, CAP = 0.1, 100  # For residual, z is in spreads plus so many scales, and stops at the cap.
 
 
 class Tail(NamedTuple):
@@ -46,7 +46,7 @@ class Verdict(NamedTuple):
     """Of one rule on each row; NaN where it does not apply."""
 
     log_odds: np.ndarray
-    misfit: np.ndarray | None  # log(1 + z²/4), for a range
+    residual: np.ndarray | None  # log(1 + z²/4), for a range
 
 
 class Bands(NamedTuple):
@@ -65,7 +65,7 @@ def baseline(formula: Formula | None, leaves: Leaves) -> np.ndarray:
     if formula is None:
         return np.zeros(leaves.cells.shape[1])
     predicted = formula.predict(leaves)
-    usable = np.isfinite(leaves.cells[formula.inputs]).all(axis=0)
+    usable = np.isfinite(leaves.amounts[formula.inputs]).all(axis=0)
     return np.where(usable & np.isfinite(predicted), predicted, np.nan)
 
 
@@ -102,7 +102,8 @@ class RangeRule:
         return np.minimum(np.abs(off) / sides, FAR)
 
     def judge(self, leaves: Leaves) -> Verdict:
-        cells, nodes = leaves.cells[self.place], self.tree.nodes(leaves.cells)
+        cells, nodes = leaves.amounts[self.place], self.tree.nodes(leaves.cells)
+        cells = cells if self.formula else self.column.dated_back(cells)
         spread, scale = self.bands.spread[nodes], self.column.scale
         misses = np.where(np.isinf(cells), np.nan, cells - baseline(self.formula, leaves))
         near = self.column.share_below(cells + spread) - self.column.share_below(cells - spread)

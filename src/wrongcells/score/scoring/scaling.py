@@ -58,14 +58,16 @@ class Leaves(NamedTuple):
     """What formulas read. Token `2j` is column j, and `2j + 1` is that column scaled."""
 
     cells: np.ndarray  # a line for each column
+    amounts: np.ndarray  # the same, with NaN for the values that stand apart
     middles: np.ndarray
     scales: np.ndarray
 
     def of(self, token: int) -> np.ndarray:
         j, is_scaled = divmod(token, 2)
-        return (
-            scaled(self.cells[j], self.middles[j], self.scales[j]) if is_scaled else self.cells[j]
-        )
+        line = self.amounts[j]
+        return scaled(line, self.middles[j], self.scales[j]) if is_scaled else line
 
     def rows(self, places: np.ndarray) -> "Leaves":
-        return self._replace(cells=self.cells.take(places, axis=1))
+        cells = self.cells.take(places, axis=1)
+        amounts = cells if self.amounts is self.cells else self.amounts.take(places, axis=1)
+        return self._replace(cells=cells, amounts=amounts)
