@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from ocgp.storage import load
     from ocgp.svm import WeightedOneClassSVM
     from wrongcells.detector import FormulaDetector
+    from wrongcells.strict.rules_file import check_rules, write_rules
     from wrongcells.tables.reader import read_table
 
 __version__ = "0.3.0"
@@ -16,18 +17,22 @@ __all__ = [
     "FormulaDetector",
     "OneClassGP",
     "WeightedOneClassSVM",
+    "check_rules",
     "load",
     "read_table",
     "sample_outliers",
+    "write_rules",
 ]
 
 HOMES = {
     "FormulaDetector": "wrongcells.detector",
     "OneClassGP": "ocgp.gp",
     "WeightedOneClassSVM": "ocgp.svm",
+    "check_rules": "wrongcells.strict.rules_file",
     "load": "ocgp.storage",
     "read_table": "wrongcells.tables.reader",
     "sample_outliers": "ocgp.outliers",
+    "write_rules": "wrongcells.strict.rules_file",
 }
 
 

@@ -11,7 +11,8 @@ examples:
   ocgp check orders.csv                     find the wrong rows in one file
   ocgp fit normal.csv -o model.json         learn from normal rows,
   ocgp score model.json today.csv           then judge new ones
-  ocgp rules model.json                     see what was learnt
+  ocgp rules orders.csv -o rules.yaml       write the rules, to edit and keep,
+  ocgp check today.csv --rules rules.yaml   then check exactly those
 """
 COMMANDS = {
     "check": """find the wrong rows in one file, with no model
@@ -22,6 +23,7 @@ Wrong cells come first, and then the rows that are only unusual.
 examples:
   ocgp check orders.csv                        wrong cells, then unusual rows
   ocgp check orders.csv --wrong-only --fail-on-flag    a gate that a clean file passes
+  ocgp check today.csv --rules rules.yaml      your own rules, on a table of any size
   ocgp check orders.xlsx -o wrong.html         a page to send to a colleague
   ocgp check log.csv --decimal , --drop shift,operator --rate 0.1% -o wrong.csv
 """,
@@ -46,11 +48,14 @@ examples:
   ocgp score model.json today.csv -o flagged.xlsx
   ocgp score model.json today.csv -o all.parquet --all --fail-on-flag
 """,
-    "rules": """print what a model has learnt, the strict rules first
+    "rules": """print or write the rules of a table or a model
+
+A .yaml file has the strict rules, for you to edit and to give to --rules.
 
 examples:
-  ocgp rules model.json
-  ocgp rules model.json -o rules.csv
+  ocgp rules orders.csv
+  ocgp rules orders.csv -o rules.yaml
+  ocgp rules model.json -o rules.yaml
 """,
     "study": """run the study in the current folder
 
@@ -66,7 +71,7 @@ examples:
 }
 # The options of `read_table`. A value that ends in ",..." is a list.
 READING = {
-    "drop": ("A,...", "columns to leave out of the model"),
+    "drop": ("A,...", "columns to leave out altogether"),
     "categorical": ("A,...", "columns to treat as categories, whatever they hold"),
     "na_values": ("X,...", "more marks for a gap, such as -999"),
     "decimal": ("MARK", "the decimal mark: a point, or a comma"),
@@ -118,6 +123,10 @@ def add_file(command: argparse.ArgumentParser, default_rate: str) -> None:
         help=f"the share of normal rows that may be flagged (default: {default_rate})",
     )
     command.add_argument("--seed", type=seed, default=0, help="for random choices (default: 0)")
+    add_reading(command)
+
+
+def add_reading(command: argparse.ArgumentParser) -> None:
     group = command.add_argument_group("reading the file")
     for option, (value, text) in READING.items():
         kind: dict[str, Any] = {"type": int} if value == "N" else {}
@@ -132,6 +141,9 @@ def add_output(command: argparse.ArgumentParser) -> None:
         metavar="OUT",
         help="a .csv, .tsv, .parquet, .xlsx or .html file for the rows",
     )
+    command.add_argument(
+        "--rules", metavar="RULES", help="check exactly the rules of this file; see `ocgp rules`"
+    )
     which = command.add_mutually_exclusive_group()
     which.add_argument("--all", action="store_true", help="every row, not only the flagged ones")
     which.add_argument(
@@ -140,7 +152,9 @@ def add_output(command: argparse.ArgumentParser) -> None:
         help="only what is almost surely wrong, a line for each cell",
     )
     command.add_argument(
-        "--fail-on-flag", action="store_true", help="exit with status 1 if a row is flagged"
+        "--fail-on-flag",
+        action="store_true",
+        help="exit with status 1 if a row is flagged; with --wrong-only, 2 if not all was checked",
     )
 
 
@@ -181,17 +195,26 @@ def parse(argv: list[str]) -> argparse.Namespace:
     )
     add_file(fit, f"{FIT_RATE:.0%}%")
     score.usage = "ocgp score MODEL FILE [-o OUT] [options]"
-    for command in (score, rules):
-        command.add_argument("model", metavar="MODEL", help="a file that `ocgp fit` wrote")
+    score.add_argument("model", metavar="MODEL", help="a file that `ocgp fit` wrote")
     add_output(score)
     add_file(score, "the model's")
-    rules.add_argument("-o", "--output", metavar="OUT", help="a .csv, .tsv, .parquet or .xlsx file")
+    rules.usage = "ocgp rules FILE_OR_MODEL [-o OUT] [options]"
+    rules.add_argument("file", metavar="FILE_OR_MODEL", help="a table, or what `ocgp fit` wrote")
+    rules.add_argument(
+        "-o",
+        "--output",
+        metavar="OUT",
+        help="a .yaml file to edit, or a .csv, .tsv, .parquet or .xlsx list to read",
+    )
+    add_reading(rules)
 
     arguments, rest = parser.parse_known_args(attached(argv))
     if rest and arguments.command != "study":
         commands[arguments.command].error(f"unrecognized arguments: {' '.join(rest)}")
     if arguments.command == "fit" and not (arguments.output or arguments.recalibrate):
         fit.error("give -o MODEL, or --recalibrate MODEL")
+    if getattr(arguments, "rules", None) == "":  # as from a shell variable that is not set
+        commands[arguments.command].error("--rules needs the name of a file")
     arguments.rest = rest
     return arguments
 

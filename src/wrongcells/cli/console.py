@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from numba.core import event
 from tqdm import tqdm
 
 from wrongcells.cli.streams import say
@@ -23,8 +22,8 @@ def printable(text: object) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+", " ", str(text))
 
 
-class Console(event.Listener):
-    """A line that says what is going on, if standard error is a terminal. It hears of compiling."""
+class Console:
+    """A line that says what is going on, if standard error is a terminal."""
 
     def __init__(self) -> None:
         self.notes: list[str] = []
@@ -38,11 +37,21 @@ class Console(event.Listener):
                 with self.line.external_write_mode(sys.stderr):
                     say(f"Note: {printable(note)}", sys.stderr)
 
-    def on_start(self, _: event.Event) -> None:
-        self.compiling += 1
+    @contextmanager
+    def hearing_of_compiling(self) -> Iterator[None]:
+        from numba.core import event  # Strict rules do without it, and start sooner.
 
-    def on_end(self, _: event.Event) -> None:
-        self.compiling -= 1
+        console = self
+
+        class Listener(event.Listener):
+            def on_start(self, _: event.Event) -> None:
+                console.compiling += 1
+
+            def on_end(self, _: event.Event) -> None:
+                console.compiling -= 1
+
+        with event.install_listener("numba:compile", Listener()):
+            yield
 
     def show(self) -> None:
         first = " (compiling first, which only the first run does)" * (self.compiling > 0)
@@ -73,7 +82,7 @@ def working() -> Iterator[Console]:
     ticker = threading.Thread(target=tick, daemon=True)
     ticker.start()
     try:
-        with warnings.catch_warnings(), event.install_listener("numba:compile", console):
+        with warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)
             warnings.showwarning = show_warning
             yield console

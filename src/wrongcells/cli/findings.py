@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
@@ -14,14 +14,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ocgp.errors import InputError
-from wrongcells.cli import lines, page, terminal
+from wrongcells.cli import FAILED, lines, page, terminal
 from wrongcells.cli.console import Console
 from wrongcells.cli.inputs import Rows
 from wrongcells.cli.ranking import Ranking
 from wrongcells.cli.streams import say
 from wrongcells.cli.writers import SHEET_ROWS, WRITERS, drafting, write_workbook
-from wrongcells.score.explaining.reasons import UNCLEAR
-from wrongcells.strict.checking import Check
 from wrongcells.strict.rulebook import Rulebook
 from wrongcells.tables.cells import Cells, as_series
 from wrongcells.tables.numbers import PLAIN, first_code, read_numbers, standard
@@ -41,7 +39,6 @@ class Findings:
         self.arguments, self.wrong, self.others, self.draft = arguments, wrong, others, draft
         self.suffix = draft.suffix.lower() if draft else ""
         self.counts, self.n_past_threshold = terminal.Counts(), 0
-        self.check: Check | None = None
         self.blamed: Counter[str] = Counter()
         self.broken: Counter[str] = Counter()  # wrong cells for each rule
         self.names: dict[str, str] = {}  # the output's name for each column of the schema
@@ -51,26 +48,34 @@ class Findings:
         self.sample = pd.DataFrame()  # rows drawn evenly from the whole file
         self.draws, self.rng = pd.Series(dtype=float), np.random.default_rng(arguments.seed)
 
-    def add(self, rows: Rows, strict: Rulebook, flags: pd.DataFrame | None) -> None:
-        """Without `flags`, only wrong cells are wanted."""
-        ours = lines.CELLS if self.arguments.wrong_only else []
-        names, index = lines.output_names(rows.cells.column_names, ours), rows.table.index
-        if self.check is None:
-            by_key = dict(zip(map(key, rows.cells.column_names), names, strict=True))
-            self.names = {name: by_key[key(name)] for name in rows.table}
-            self.hidden = [by_key[key(name)] for name in rows.hidden if key(name) in by_key]
-            self.schema, self.check = rows.schema, Check(strict.rules)
-            self.numbers = [n for n in rows.schema.names(NUMBER) if not self.schema.columns[n].unit]
-        wrong = strict.wrong_cells(rows.table.set_axis(index + 1), self.check)
+    def start(self, strict: Rulebook, chunks: Iterable[Rows]) -> None:
+        rows, ours = next(iter(chunks)), lines.CELLS if self.arguments.wrong_only else []
+        self.headings = lines.output_names(rows.cells.column_names, ours)
+        by_key = dict(zip(map(key, rows.cells.column_names), self.headings, strict=True))
+        self.schema, present = rows.schema, rows.schema.present(rows.table)
+        self.names = {name: by_key[key(name)] for name in rows.table}
+        self.hidden = [by_key[key(name)] for name in rows.hidden if key(name) in by_key]
+        columns = {name: self.schema.columns[name] for name in present}
+        self.numbers = [
+            n for n, column in columns.items() if column.kind == NUMBER and not column.unit
+        ]
+        self.check = strict.check(chunk.table for chunk in chunks)
+        self.check.labels += 1
+        self.check.unchecked += rows.unchecked
+
+    def add(self, rows: Rows, flags: pd.DataFrame | None) -> None:
+        """The next chunk. Without `flags`, only wrong cells are wanted."""
+        wrong, index, names = self.check.wrong_cells(rows.table), rows.table.index, self.headings
         is_wrong = np.isin(np.arange(len(index)), wrong["place"])
         if flags is None:
             flags = pd.DataFrame({"flagged": False, "p_value": np.nan, "score": 0.0}, index)
         else:
+            from wrongcells.score.explaining.reasons import UNCLEAR  # Only the score needs numba.
+
             self.draw(rows.table)
             self.blamed.update(flags["column"][flags["flagged"]].value_counts().to_dict())
-            blamed = flags["column"].dropna()
-            is_right = strict.vouches(rows.table.loc[blamed.index], blamed.to_numpy(object))
-            flags.loc[blamed.index[is_right], lines.ROWS[4:]] = [None, None, None, UNCLEAR]
+            is_right = self.check.confirms(rows.table, flags["column"].fillna("").to_numpy(object))
+            flags.loc[is_right, lines.ROWS[4:]] = [None, None, None, UNCLEAR]
         is_unusual = flags["flagged"].to_numpy() & ~is_wrong
         self.n_past_threshold += int(flags["flagged"].sum())
         self.broken.update(wrong["rule"].value_counts().to_dict())
@@ -119,20 +124,26 @@ class Findings:
             self.draws.index
         ]
 
-    def deliver(self, rate: float, console: Console) -> None:
-        console.stage = "Writing"
+    def deliver(self, rate: float | None, console: Console) -> int:
+        """Returns the exit status. Without a rate, only wrong cells were sought."""
+        console.stage, check = "Writing", self.check
         wrong_only = self.arguments.wrong_only
-        summary = self.counts.summary(None if wrong_only else rate, "model" in self.arguments)
+        console.note(*check.unchecked)
+        self.counts.rules, self.counts.broken = check.n_rules(self.broken), len(self.broken)
+        summary = self.counts.summary(rate, "model" in self.arguments, not check.unchecked)
+        as_one = check.as_one(self.broken)
         modelled = [self.names.get(name, "") for name in self.schema.names(NUMBER, CATEGORY)]
         if self.draft is None:
             console.line.close()
-            terminal.show(iter(self.wrong), self.wrong.n_rows, modelled, "reason why it is wrong")
+            terminal.show_wrong(iter(self.wrong), as_one, modelled)
             terminal.show(
                 iter(self.others), self.others.n_rows, modelled, "reason why it is unusual"
             )
         elif self.suffix in PAGES:
             name, n_others = Path(self.arguments.file).name, self.others.n_rows
-            about = page.About(name, summary, n_others, console.notes, self.broken, self.hidden)
+            about = page.About(
+                name, summary, n_others, console.notes, self.broken, self.hidden, as_one
+            )
             found = next(iter(self.wrong)), next(iter(self.others))
             numbers = [self.names.get(name, "") for name in self.schema.names(NUMBER)]
             page.write(self.draft, about, *found, self.names, numbers)
@@ -149,6 +160,12 @@ class Findings:
             say(f"{summary} Wrote {self.arguments.output}.", sys.stdout)
         else:
             print(summary)
+        if not self.arguments.fail_on_flag:
+            return 0
+        if wrong_only and check.unchecked and not self.broken:
+            say(f"ocgp {self.arguments.command}: not all was checked; see the notes.", sys.stderr)
+            return FAILED
+        return int(self.counts.flagged > 0)
 
     def typed(self, table: pa.Table) -> pa.Table:
         """With numbers as numbers, for the formats that tell them from text."""
@@ -166,16 +183,13 @@ class Findings:
             np.isinf(values), read_numbers(column, self.schema.marks or PLAIN, unit), values
         )
 
-    @property
-    def status(self) -> int:
-        return int(self.arguments.fail_on_flag and self.counts.flagged > 0)
-
 
 @contextmanager
 def gathering(arguments: Namespace, inputs: list[str]) -> Iterator[Findings]:
     with ExitStack() as stack:
         draft, most = None, None if arguments.all else terminal.MOST
         if arguments.output is not None:
+            inputs = [*inputs, *filter(None, [arguments.rules])]
             draft = stack.enter_context(drafting(arguments.output, inputs, [*WRITERS, *PAGES]))
             most = page.MOST if draft.suffix.lower() in PAGES else None
         # The terminal shows every wrong cell.

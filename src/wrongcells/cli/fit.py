@@ -10,7 +10,8 @@ from ocgp import FormulaDetector
 from ocgp.errors import InputError, option
 from wrongcells.cli.arguments import FIT_RATE
 from wrongcells.cli.console import Console, working
-from wrongcells.cli.inputs import read_chunks, read_model, read_whole, refusing
+from wrongcells.cli.inputs import read_whole, refusing, review_columns
+from wrongcells.cli.models import read_chunks, read_model
 from wrongcells.cli.terminal import percent
 from wrongcells.cli.writers import drafting
 from wrongcells.tables.layout import Layout
@@ -21,7 +22,9 @@ from wrongcells.tables.text import quoted
 def run(arguments: Namespace) -> int:
     output = arguments.output or arguments.recalibrate
     with working() as console, drafting(output, [arguments.file]) as draft:
-        model, done = (recalibrate if arguments.recalibrate else learn)(arguments, console)
+        with console.hearing_of_compiling():
+            model, done = (recalibrate if arguments.recalibrate else learn)(arguments, console)
+        console.note(*model.strict_rules_.unchecked)
         model.set_params(n_jobs=None).save(draft)
     print(
         f"{done}, to flag up to {percent(model.false_alarm_rate)} of normal rows. Wrote {output}."
@@ -30,7 +33,9 @@ def run(arguments: Namespace) -> int:
 
 
 def learn(arguments: Namespace, console: Console) -> tuple[FormulaDetector, str]:
-    _, table, schema, options, units, _ = read_whole(arguments, console, lenient=False)
+    rows = read_whole(arguments, console)
+    review_columns(arguments.file, rows, console, lenient=False)
+    _, table, schema, options, units, *_ = rows
     console.stage = f"Learning from {len(table):,} rows"
     with refusing(arguments.file):
         model = FormulaDetector(arguments.rate or FIT_RATE, arguments.seed, n_jobs=-1)

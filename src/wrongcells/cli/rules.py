@@ -1,27 +1,59 @@
-"""`ocgp rules`: what a model has learnt."""
+"""`ocgp rules`: the rules of a table or a model, as a list to read or a file to edit."""
 
 from argparse import Namespace
+from collections.abc import Callable
+from contextlib import nullcontext
 from math import isnan
+from pathlib import Path
 
+import pandas as pd
 import pyarrow as pa
 
-from wrongcells.cli.console import printable, working
-from wrongcells.cli.inputs import read_model
-from wrongcells.cli.terminal import print_rows
-from wrongcells.cli.writers import WRITERS, drafting
+from wrongcells.cli.console import Console, printable, working
+from wrongcells.cli.inputs import read_whole, review_columns
+from wrongcells.cli.terminal import counted, print_rows
+from wrongcells.cli.writers import WRITERS, drafting, is_model, is_ours
+from wrongcells.strict.rulebook import Rulebook
+from wrongcells.strict.rules_file import SUFFIXES, is_unedited, rules_text
 
 
 def run(arguments: Namespace) -> int:
-    with working():
-        rules = read_model(arguments.model)[0].rules()
-        if arguments.output:
-            with drafting(arguments.output, [arguments.model], WRITERS) as draft:
-                table = pa.Table.from_pandas(rules, preserve_index=False)
-                WRITERS[draft.suffix.lower()](iter([table]), draft)
-    if arguments.output:
-        print(f"Wrote {len(rules):,} rules to {arguments.output}.")
-    elif rules.empty:
-        print("The model found no rule between columns. It judges each cell by its column alone.")
+    output, suffix = arguments.output, Path(arguments.output or "").suffix.lower()
+    is_earlier = is_unedited if suffix in SUFFIXES else is_ours
+    place = drafting(output, [arguments.file], [*SUFFIXES, *WRITERS], is_earlier)
+    with working() as console, nullcontext() if output is None else place as draft:
+        strict, listing = rules_of(arguments, console)
+        if draft and suffix in SUFFIXES:
+            draft.write_text(rules_text(strict), encoding="utf-8")
+        elif draft:
+            WRITERS[suffix](iter([pa.Table.from_pandas(listing(), preserve_index=False)]), draft)
+        console.note(*strict.unchecked)
+    if output:
+        n_rules = len(strict.rules if suffix in SUFFIXES else listing())
+        print(f"Wrote {counted(n_rules, 'rule')} to {output}.")
+    else:
+        show(listing())
+    return 0
+
+
+def rules_of(arguments: Namespace, console: Console) -> tuple[Rulebook, Callable[[], pd.DataFrame]]:
+    """The strict ones, and what lists all."""
+    path = Path(arguments.file)
+    if path.suffix.lower() == ".json" or (path.is_file() and is_model(path)):
+        from wrongcells.cli.models import read_model  # A table does without its slow libraries.
+
+        model = read_model(arguments.file)[0]
+        return model.strict_rules_, model.rules
+    rows = read_whole(arguments, console)
+    review_columns(arguments.file, rows, console, for_score=False)
+    console.stage = f"Learning from {len(rows.table):,} rows"
+    strict = Rulebook.learn(rows.table, rows.schema)
+    return strict, lambda: strict.listing().assign(strict=True)
+
+
+def show(rules: pd.DataFrame) -> None:
+    if rules.empty:
+        print("No rule between columns was found. Each cell is judged by its column alone.")
     else:
         # A model of format 1 did not count how often its rules held.
         held = ["?" if isnan(share) else held_text(share) for share in rules["held"]]
@@ -34,7 +66,6 @@ def run(arguments: Namespace) -> int:
         if lines[n_strict:]:
             print("\n" * bool(n_strict), end="")
             print_rows([["held", "rule: a row that breaks it is unusual"], *lines[n_strict:]], [6])
-    return 0
 
 
 def held_text(share: float) -> str:

@@ -2,18 +2,21 @@
 
 import shutil
 import textwrap
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from wrongcells.cli.console import printable
-from wrongcells.cli.lines import own_columns
+from wrongcells.cli.lines import RULE, own_columns
 from wrongcells.tables.cells import as_text
+from wrongcells.tables.text import clipped
 
-MOST = 20
-ID_WIDTH = 24
+MOST, EXAMPLES, RANGES, ID_WIDTH = 20, 3, 100, 24
 
 
 def percent(share: float) -> str:
@@ -30,25 +33,31 @@ class Counts:
     wrong_cells: int = 0
     wrong_rows: int = 0
     unusual: int = 0  # rows past the threshold, with no wrong cell
+    rules: int = 0  # that were checked
+    broken: int = 0
 
     @property
     def flagged(self) -> int:
         return self.wrong_rows + self.unusual
 
-    def summary(self, rate: float | None, has_model: bool) -> str:
+    def summary(self, rate: float | None, has_model: bool, is_whole: bool) -> str:
         """Without a rate, only wrong cells were sought."""
-        line, wrong = f"Flagged {self.flagged:,} of {counted(self.rows, 'row')}", "nothing is wrong"
+        line = f"Flagged {self.flagged:,} of {counted(self.rows, 'row')}"
+        found = []
         if self.wrong_cells:
-            wrong = (
+            found += [
                 f"{counted(self.wrong_cells, 'wrong cell')} in {counted(self.wrong_rows, 'row')}"
-            )
-        if rate is None:
-            return f"{line}: {wrong}."
-        found = f"{wrong}, and {counted(self.unusual, 'row')} only unusual"
-        if not has_model:  # The threshold comes from these very rows, so their count shows little.
-            return f"{line}: {found}, at a rate of {percent(rate)}."
-        share = percent(self.flagged / self.rows)
-        return f"{line} ({share}): {found}; among normal rows, expect up to about {percent(rate)}."
+            ]
+        if rate and has_model:
+            line += f" ({percent(self.flagged / self.rows)})"
+            expected = f"; among normal rows, expect up to about {percent(rate)}"
+            found += [f"{counted(self.unusual, 'row')} only unusual{expected}"]
+        elif rate:  # The threshold comes from these very rows, so their count shows little.
+            found += [f"{counted(self.unusual, 'row')} only unusual, at a rate of {percent(rate)}"]
+        checked = f"{counted(self.rules, 'rule')} {'was' if self.rules == 1 else 'were'} checked"
+        broken = f"{self.broken or 'none'} {'are' if self.broken > 1 else 'is'} broken"
+        line += f": {', and '.join(found)}" * bool(found)
+        return f"{line}. {checked}, and {broken}." + " Not all could be checked." * (not is_whole)
 
 
 def print_rows(rows: Sequence[Sequence[str]], widths: Sequence[int]) -> None:
@@ -60,16 +69,50 @@ def print_rows(rows: Sequence[Sequence[str]], widths: Sequence[int]) -> None:
         print((start + ("\n" + " " * indent).join(textwrap.wrap(sentence, room))).rstrip())
 
 
+def show_wrong(
+    tables: Iterator[pa.Table], as_one: Mapping[str, str], modelled: Collection[str]
+) -> None:
+    """A rule that many rows break is one finding, and stands above the single cells."""
+    rows: dict[str, list[np.ndarray]] = {rule: [] for rule in as_one}
+    examples: dict[str, list[dict[str, Any]]] = {rule: [] for rule in as_one}
+    singles = []
+    for table in tables:
+        singles.append(table.filter(~pc.field(RULE).isin(pa.array(list(as_one), pa.string()))))
+        for rule in as_one:
+            own = table.select([RULE, "row", "reason"]).filter(pc.field(RULE) == rule)
+            rows[rule].append(own["row"].to_numpy())
+            examples[rule] = (examples[rule] + own[:EXAMPLES].to_pylist())[:EXAMPLES]
+    for rule, finding in as_one.items():
+        print_rows([[printable(f"{rule}: {finding}")]], [])
+        cause = finding.partition("; ")[2].rstrip(".")
+        reasons = [
+            [str(each["row"]), printable(each["reason"].removesuffix(f"; {cause}"))]
+            for each in examples[rule]
+        ]
+        print_rows([["rows", ranges(np.concatenate(rows[rule]))], *reasons], [8])
+        print()
+    show(iter(singles), sum(map(len, singles)), modelled, "reason why it is wrong")
+
+
+def ranges(rows: np.ndarray) -> str:
+    """As in `3, 7-9, 12`."""
+    rows = np.unique(rows)
+    ends = np.flatnonzero(np.diff(rows, append=-1) != 1)[:RANGES]
+    pairs = zip(rows[np.append(0, ends[:-1] + 1)], rows[ends], strict=True)
+    text = ", ".join(f"{first}-{last}" if first < last else str(first) for first, last in pairs)
+    n_left = len(rows) - 1 - ends[-1]
+    return text + f", and {n_left:,} more, which -o writes to a file" * bool(n_left)
+
+
 def show(tables: Iterator[pa.Table], n_rows: int, modelled: Collection[str], title: str) -> None:
     """The first column that the model did not use goes with each row; it is most often an id."""
     if not n_rows:
         return
-    first, n_shown = next(tables), 0
+    first, n_shown = next(filter(len, tables)), 0
     names = [name for name in own_columns(first)[:3] if name not in modelled][:1]
 
     def short(cell: object) -> str:
-        text = printable(cell or "")
-        return text if len(text) <= ID_WIDTH else text[: ID_WIDTH - 1] + "…"
+        return clipped(printable(cell or ""), ID_WIDTH)
 
     def lines(table: pa.Table) -> list[list[str]]:
         columns = [

@@ -1,7 +1,7 @@
 """Apply strict rules to a table, whole or in chunks, and say what is wrong with each cell."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -52,7 +52,8 @@ class Check:
                 else:
                     self.count(k, own)
         self.labels = labels[0].append(labels[1:])
-        for k, parts in gathered.items():
+        while gathered:
+            k, parts = gathered.popitem()
             values = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
             whole = Cells(columns, values, np.arange(len(self.labels)))
             self.rules[k] = self.rules[k].within(whole)
@@ -61,7 +62,9 @@ class Check:
             if not rule.rows:  # A declared rule has only this table to speak for it.
                 n = self.counts[k]
                 self.rules[k] = rule.but(rows=n["rows"], kept=n["rows"] - n["breaks"])
-        self.unchecked = list(self.left_out(rules, set(cells.values if cells is not None else ()), filled))
+        self.unchecked = list(
+            self.left_out(rules, set(cells.values if cells is not None else ()), filled)
+        )
         self.texts = {id(rule): rule.text(columns) for rule in self.rules}
         self.causes = {self.texts[id(r)]: self.cause(k) for k, r in enumerate(self.rules)}
 
@@ -72,15 +75,31 @@ class Check:
 
     def count(self, k: int, cells: Cells) -> None:
         rule = self.rules[k]
-        applies, breaks = rule.test(cells)
-        self.counts[k].update(rows=int(applies.sum()), breaks=int(breaks.sum()))
-        if not applies.any():
+        n_rows, n_breaks = rule.tally(cells)
+        self.counts[k].update(rows=n_rows, breaks=n_breaks)
+        if not n_rows and set(rule.needs) <= set(cells.values):
             self.counts[k].update(excepted=int(rule.excepted(cells).sum()))
-        if isinstance(rule, Identity):
-            error = rule.errors(cells.take(np.flatnonzero(breaks), rule.names))[0]
+        if n_breaks and isinstance(rule, Identity):
+            error = rule.errors(cells.take(np.flatnonzero(rule.test(cells)[1]), rule.names))[0]
             self.counts[k].update(above=int((error > 0).sum()))
 
+    def n_rules(self, broken: Collection[str]) -> int:
+        """That were checked. One that is only implied counts if it is among the `broken`."""
+        stated = [self.texts[id(rule)] for rule in self.rules if not rule.is_implied]
+        return len(stated) + len({*broken} - {*stated})
+
+    def as_one(self, broken: Mapping[str, int]) -> dict[str, str]:
+        """From the wrong cells of each rule: the one finding about each that many rows break."""
+        return {
+            text: "; ".join(filter(None, [f"{n:,} cells break this rule", self.causes.get(text)]))
+            + "."
+            for text, n in sorted(broken.items(), key=lambda pair: -pair[1])
+            if n >= MANY or (n > 1 and self.causes.get(text))
+        }
+
     def left_out(self, rules: list[Rule], present: set[str], filled: set[str]) -> Iterator[str]:
+        if not rules:
+            yield "There is no rule to check. Declare some in a rules file."
         if absent := dict.fromkeys(n for rule in rules for n in rule.needs if n not in present):
             yield (
                 f"The table lacks {listing(absent)}, so {len(rules) - len(self.rules)} of the rules "
@@ -89,8 +108,10 @@ class Check:
         # Where a rule says how often a column may be blank, that decides.
         ruled = {rule.column for rule in self.rules if rule.kind == "blank"}
         idle = [
-            rule for k, rule in enumerate(self.rules)
-            if not self.counts[k]["excepted"] and (rule.is_telling or rule.kind in ("order", "value"))
+            rule
+            for k, rule in enumerate(self.rules)
+            if not self.counts[k]["excepted"]
+            and (rule.is_telling or rule.kind in ("order", "value"))
         ]
         blank = dict.fromkeys(n for rule in idle for n in rule.names if n not in filled | ruled)
         if blank and len(self.labels):
@@ -118,14 +139,19 @@ class Check:
     def wrong_cells(self, table: pd.DataFrame) -> pd.DataFrame:
         """Of the next chunk. With the text of each `rule`, and the `place` of each row in it."""
         cells = self.cells(table)
-        cells, self.n_done = replace(cells, places=cells.places + self.n_done), self.n_done + len(cells)
+        cells, self.n_done = (
+            replace(cells, places=cells.places + self.n_done),
+            self.n_done + len(cells),
+        )
         found, between, rest = [], [], cells
         for k, own in in_turn(self.rules, cells) if len(cells) else ():
             rule = self.rules[k]
             if not isinstance(rule, CellRule):
                 between, rest = [*between, rule], own
             elif rows := np.flatnonzero(rule.test(own)[1]).tolist():
-                found += ((rule, self.filled(o, cells)) for o in rule.objections(own, rows, self.labels))
+                found += (
+                    (rule, self.filled(o, cells)) for o in rule.objections(own, rows, self.labels)
+                )
         for fault in faults(between, rest):
             found += ((fault.repair.rule, each) for each in self.at_fault(fault, rest))
         # One line for a cell, and one for a row that was entered twice.
@@ -137,7 +163,9 @@ class Check:
             text = TWICE if kind == "duplicate" else self.texts[id(rule)]
             reason = "; ".join(filter(None, [clipped(reason, MAX_LENGTH), self.causes.get(text)]))
             lines.append((name, expected, kind or rule.kind, reason, text))
-        wrong = pd.DataFrame(lines, columns=["column", "expected", "kind", "reason", "rule"], dtype="str")
+        wrong = pd.DataFrame(
+            lines, columns=["column", "expected", "kind", "reason", "rule"], dtype="str"
+        )
         values = np.empty(len(lines), object)
         for name, own in wrong.groupby("column").indices.items():
             values[own] = self.schema.select(table, [name]).iloc[places[own], 0].to_numpy(object)
@@ -168,7 +196,9 @@ class Check:
             return
         expected, clause = rule.objection(cells, row, name, repair)
         shown = with_unit(shown, self.schema.columns[name].unit)
-        reason = f"{name} is {shown}, but {clause}{rule.support()}" + f"; likely {slip}" * bool(slip)
+        reason = f"{name} is {shown}, but {clause}{rule.support()}" + f"; likely {slip}" * bool(
+            slip
+        )
         if rivals:
             named = [f"{n} ({its})" if its and its != slip else n for n, its in rivals.items()]
             named = named if len(named) <= MAX_RIVALS else ["another cell of the rule"]
@@ -201,7 +231,9 @@ def settled(rules: list[Rule], cells: Cells) -> list[Rule]:
     In a table with other mistakes, what might be a rare name or code is likely one more.
     """
     rules = [rule if rule.gather(cells.head(0)) else rule.within(cells) for rule in rules]
-    rules = [r.with_rounding(cells) if isinstance(r, Identity) and not r.rounding else r for r in rules]
+    rules = [
+        r.with_rounding(cells) if isinstance(r, Identity) and not r.rounding else r for r in rules
+    ]
     if not any(getattr(rule, "lenient", False) for rule in rules):
         return rules
     head = cells.head(FIRST_ROWS)

@@ -11,12 +11,11 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from ocgp.errors import InputError
-from wrongcells.strict.cells import Cells, Column
+from ocgp.errors import InputError, option
+from wrongcells.strict.cells import Cells, Column, evenly
 from wrongcells.strict.entries import Mistake, rules_of, unknown
 from wrongcells.strict.expression import parse
 from wrongcells.strict.identities import Identity
-from wrongcells.strict.presence import AtLeastOne, NotNull
 from wrongcells.strict.rule import Rule
 from wrongcells.strict.rulebook import Rulebook, try_out
 from wrongcells.strict.shapes import Shape
@@ -24,10 +23,12 @@ from wrongcells.strict.spelling import Spelling
 from wrongcells.strict.unique import Unique
 from wrongcells.strict.words import READABLE, Date, Number
 from wrongcells.tables import dates, kinds
+from wrongcells.tables.notes import STRAY_SHARE, other_marks
+from wrongcells.tables.numbers import PLAIN
 from wrongcells.tables.schema import DATE, EMPTY, NUMBER, TEXT, ColumnType, Schema
-from wrongcells.tables.text import key, quoted
+from wrongcells.tables.text import key, listing, quoted
 
-VERSION, MAX_BYTES = 1, 2_000_000
+VERSION, MAX_BYTES, SAMPLE_ROWS = 1, 2_000_000, 50_000
 QUOTES = "An expression that starts with a backtick or a quote, or has a colon, goes in quotes."
 
 
@@ -64,16 +65,21 @@ class RulesFile:
         with Path(path).open("rb") as file:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
-            raise InputError(f"{path} is over the limit of {MAX_BYTES / 1e6:g} MB for a rules file.")
+            raise InputError(
+                f"{path} is over the limit of {MAX_BYTES / 1e6:g} MB for a rules file."
+            )
         with self.naming(None):
             node = yaml.compose(content, yaml.BaseLoader)
             top = plain(node, set()) if node else None
             if not isinstance(top, dict):
-                raise Mistake("a rules file starts with `rules:`, and then has a dash for each rule.")
+                raise Mistake(
+                    "a rules file starts with `rules:`, and then has a dash for each rule."
+                )
             if (version := top.get("version", str(VERSION))) != str(VERSION):
                 raise Mistake(
                     f"version {version} is not known. This ocgp reads version {VERSION}; "
-                    "upgrade it for a later one.", version
+                    "upgrade it for a later one.",
+                    version,
                 )
             for name in top.keys() - {"version", "rules"}:
                 raise unknown("section", name, ["version", "rules"])
@@ -93,7 +99,9 @@ class RulesFile:
             marks = [mark.line + 1 for mark in (error.context_mark, error.problem_mark) if mark]
             line = marks[0 if "scanning" in str(error.context) else -1]
             hint = "Indent with spaces." if "\\t" in str(error.problem) else QUOTES
-            raise InputError(f"{self.path}, line {line}: this is no YAML: {error.problem}. {hint}") from None
+            raise InputError(
+                f"{self.path}, line {line}: this is no YAML: {error.problem}. {hint}"
+            ) from None
         except (yaml.YAMLError, RecursionError) as error:
             cause = str(error).splitlines()[0]
             raise InputError(f"{self.path} is no YAML in UTF-8 ({cause}).") from None
@@ -117,42 +125,66 @@ class RulesFile:
                 raise unknown("column", name, names)
             return str(name) if name in names else loose[key(name)]
 
-        types, pairs = dict(schema.columns), list[tuple[Any, Rule]]()
+        pairs, unchecked = list[tuple[Any, Rule]](), list[str]()
         for entry in self.entries:
             with self.naming(entry):
-                pairs += ((entry, r) for r in rules_of(entry, rename) if not {*r.needs} & {*dropped})
-        rules, numeric = [rule for _, rule in pairs], dict[str, Any]()
+                pairs += ((entry, rule) for rule in rules_of(entry, rename))
+        if gone := [name for name in dropped if any(name in rule.needs for _, rule in pairs)]:
+            pairs = [(entry, rule) for entry, rule in pairs if not {*rule.needs} & {*gone}]
+            unchecked += [
+                f"The rules of {listing(gone)} cannot apply, since {option('drop')} names "
+                f"{'them' if gone[1:] else 'it'}. Delete those rules, or drop less."
+            ]
+        rules, known = [rule for _, rule in pairs], known or {}
+        schema = replace(schema, columns=self.types(pairs, table, schema, known))
+        needed = {name for rule in rules for name in rule.needs}
+        if any(isinstance(rule, Unique) for rule in rules):  # It tells a copy of a whole row.
+            needed |= {name for name in schema.present(table) if schema.columns[name].kind != EMPTY}
+        columns = {n: Column(n, own.kind) for n, own in schema.columns.items() if n in needed}
+        figures = {name: column for name, column in columns.items() if not column.is_text}
+        sample = table.iloc[evenly(np.arange(len(table)), SAMPLE_ROWS)]
+        for name, values in Cells.read(sample, schema, figures).values.items():
+            is_known = name in known and known[name].kind == columns[name].kind
+            columns[name] = known[name] if is_known else columns[name].learn(values)
+        for entry, rule in pairs:
+            with self.naming(entry):
+                try_out(rule, columns)
+        # A word cannot keep a rule about numbers.
+        compared = {
+            n for rule in rules if rule.kind not in ("blank", "constant") for n in rule.needs
+        }
+        compared -= {rule.column for rule in rules if isinstance(rule, Number)}
+        rules += (
+            READABLE[c.kind](n).but(is_implied=True) for n, c in figures.items() if n in compared
+        )
+        return Rulebook(schema, columns, rules, unchecked)
+
+    def types(
+        self,
+        pairs: list[tuple[Any, Rule]],
+        table: pd.DataFrame,
+        schema: Schema,
+        known: Collection[str],
+    ) -> dict[str, ColumnType]:
+        """What the rules do with a column decides what it is, however few of its cells show that."""
+        types, numeric = dict(schema.columns), dict[str, Any]()
         for entry, rule in pairs:
             wanted = rule.numeric | (parse(rule.unless).numeric if rule.unless else set())
             if isinstance(rule, Identity) and {types[n].kind for n in rule.names} & {NUMBER, DATE}:
                 wanted |= {rule.column, *rule.inputs}
             numeric = dict.fromkeys(wanted, entry) | numeric
-        stated = {rule.column: rule for rule in rules if isinstance(rule, Number)}
-        textual = {rule.column for rule in rules if isinstance(rule, Shape | Spelling)}
-        compared = {n for r in rules if not isinstance(r, NotNull | AtLeastOne) for n in r.needs}
-        needed = {name for rule in rules for name in rule.needs}
-        for name in needed:
-            cells = schema.select(table, [name])[name]
+        of_dates = {rule.column for _, rule in pairs if isinstance(rule, Date)}
+        textual = {rule.column for _, rule in pairs if isinstance(rule, Shape | Spelling)}
+        for name in dict.fromkeys(name for _, rule in pairs for name in rule.needs):
+            cells, kind = schema.select(table, [name])[name], types[name].kind
             if name in numeric:
                 with self.naming(numeric[name]):
-                    types[name] = numeric_type(cells, schema, isinstance(stated.get(name), Date))
-            elif types[name].kind == EMPTY or name in textual or has_words(cells, schema, known):
-                types[name] = types[name] if not types[name].is_numeric and types[name].kind != DATE else ColumnType(TEXT)
-
-        schema = replace(schema, columns=types)
-        if any(isinstance(rule, Unique) for rule in rules):  # It tells a copy of a whole row.
-            needed |= {name for name in schema.present(table) if types[name].kind != EMPTY}
-        columns = {name: Column(name, own.kind) for name, own in types.items() if name in needed}
-        figures = {name: c for name, c in columns.items() if not c.is_text}
-        for name, values in Cells.read(table, schema, figures).values.items():
-            old = (known or {}).get(name)
-            columns[name] = old if old and old.kind == types[name].kind else columns[name].learn(values)
-        for entry, rule in pairs:
-            with self.naming(entry):
-                try_out(rule, columns)
-        # A word cannot keep a rule about numbers.
-        rules += (READABLE[c.kind](n) for n, c in figures.items() if n in compared - {*stated})
-        return Rulebook(schema, columns, rules, ["No rule is left to check."] * (not rules))
+                    types[name] = numeric_type(cells, schema, name in of_dates)
+            elif kind == EMPTY or (kind in (NUMBER, DATE) and name in textual):
+                types[name] = ColumnType(TEXT)
+            elif kind == NUMBER and name not in known and np.isinf(schema.numbers(cells)).any():
+                types[name] = ColumnType(TEXT)  # It may well hold codes, such as 136 and 136A.
+        return types
 
 
 def line_of(part: Any) -> int:
@@ -161,24 +193,24 @@ def line_of(part: Any) -> int:
     return getattr(part, "line", 0)
 
 
-def has_words(cells: pd.Series, schema: Schema, known: dict[str, Column] | None) -> bool:
-    """Then a column that no rule computes with may well hold codes, such as 136 and 136A."""
-    is_number = schema.columns[cells.name].kind == NUMBER and cells.name not in (known or {})
-    return is_number and bool(np.isinf(schema.numbers(cells)).any())
-
-
 def numeric_type(cells: pd.Series, schema: Schema, is_date: bool) -> ColumnType:
     """Of a column that a rule computes with, however few of its cells show it."""
-    found = schema.columns[cells.name]
-    if found.kind == DATE or (found.kind == NUMBER and not is_date):
+    found, marks = schema.columns[cells.name], schema.marks or PLAIN
+    if found.kind == DATE:
         return found
     text = kinds.sample(cells)
-    figures = text[text.str.contains(r"\d")]
-    if is_date or figures.str.lower().str.match(dates.DATE_OR_TIME).sum() > len(figures) / 2:
-        return kinds.DATES._replace(format=dates.date_format(figures) if len(figures) else "")
-    found = kinds.NUMBERS._replace(unit=kinds.usual_unit(figures, schema.marks or kinds.PLAIN))
+    if is_date or found.kind != NUMBER:
+        figures = text[text.str.contains(r"\d")]
+        if is_date or figures.str.lower().str.match(dates.DATE_OR_TIME).sum() > len(figures) / 2:
+            return kinds.DATES._replace(format=dates.date_format(figures) if len(figures) else "")
+        found = kinds.NUMBERS._replace(unit=kinds.usual_unit(figures, marks))
     values = Schema({cells.name: found}, schema.marks).numbers(text)
-    if np.isinf(values).any() and not np.isfinite(values).any():
-        word = quoted(text[np.isinf(values)].iloc[0])
-        raise InputError(f"{quoted(cells.name)} holds text, such as {word}, where the rule needs numbers or dates.")
+    words = text[np.isinf(values)]
+    if len(words) > STRAY_SHARE * values.count() and (fault := other_marks(words, marks)):
+        raise InputError(f"{quoted(cells.name)} {fault}")
+    if len(words) and not np.isfinite(values).any() and schema.columns[cells.name].kind != NUMBER:
+        raise InputError(
+            f"{quoted(cells.name)} holds text, such as {quoted(words.iloc[0])}, where the rule "
+            "needs numbers or dates."
+        )
     return found

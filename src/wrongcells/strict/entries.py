@@ -48,7 +48,9 @@ def unknown(what: str, given: str, choices: Collection[str]) -> Mistake:
     lower = {choice.lower(): choice for choice in choices}
     nearest = [lower[c] for c in get_close_matches(given.lower(), lower, 1, 0.3)]
     hint = f" Did you mean {quoted(nearest[0])}?" if nearest else ""
-    return Mistake(f"there is no {what} {quoted(given)}.{hint} There are {listing(choices, 20)}.", given)
+    return Mistake(
+        f"there is no {what} {quoted(given)}.{hint} There are {listing(choices, 20)}.", given
+    )
 
 
 def settings(kind: type[Rule]) -> dict[str, Any]:
@@ -72,12 +74,18 @@ def rules_of(entry: Any, rename: Callable[[str], str] = str) -> list[Rule]:
     if not words:
         raise unknown("kind of rule", next(iter(entry)), [*KINDS, SIGNS])
     if words[1:]:
-        raise Mistake(f"{quoted(words[1])} starts another rule, so it needs its own dash.", words[1])
+        raise Mistake(
+            f"{quoted(words[1])} starts another rule, so it needs its own dash.", words[1]
+        )
     given = dict(entry)
     head = given.pop(word := words[0])
     if word == SIGNS:
-        margins = head if isinstance(head, dict) else dict.fromkeys(converted(head, list[str], word), 0)
-        each = ({"expression": f"{symbol(rename(n))} >= 0", "margin": m} for n, m in margins.items())
+        margins = (
+            head if isinstance(head, dict) else dict.fromkeys(converted(head, list[str], word), 0)
+        )
+        each = (
+            {"expression": f"{symbol(rename(n))} >= 0", "margin": m} for n, m in margins.items()
+        )
         return [rule for own in each for rule in rules_of(own | given)]
     kind = KINDS[word]
     first = next(iter(settings(kind)))
@@ -106,7 +114,9 @@ def built(kind: type[Rule], given: dict[str, Any], rename: Callable[[str], str])
             raise unknown(f"setting of {kind.word}", name, known)
         read = rename if name in NAMES else as_expression if name in EXPRESSIONS else str
         values[name] = converted(value, hints(kind)[name], name, read)
-    if absent := [name for name, default in known.items() if default is MISSING and name not in given]:
+    if absent := [
+        name for name, default in known.items() if default is MISSING and name not in given
+    ]:
         raise Mistake(f"{kind.word} needs {listing(absent)}.")
     return kind(**values)
 

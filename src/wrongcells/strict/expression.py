@@ -84,7 +84,9 @@ class Expression:
             ) from None
         self.names = list(dict.fromkeys(self.columns.values()))
         if not self.names:
-            raise InputError(f"{quoted(text)} names no column. A name goes in backticks, not quotes.")
+            raise InputError(
+                f"{quoted(text)} names no column. A name goes in backticks, not quotes."
+            )
 
     def check(self, node: ast.expr, is_truth: bool = False, may_be_text: bool = False) -> None:
         """Refuse all that `truth` and `value` do not know."""
@@ -103,7 +105,9 @@ class Expression:
                 is_flat = all(isinstance(part, ast.Name) for part in parts)
                 may_be_text = is_flat and {*map(type, ops)} <= {ast.Eq, ast.NotEq}
             case ast.Name(token) if not is_truth:
-                self.numeric |= {self.columns[token]} if self.name(node) and not may_be_text else set()
+                self.numeric |= (
+                    {self.columns[token]} if self.name(node) and not may_be_text else set()
+                )
             case ast.BinOp(left, op, right) if not is_truth and type(op) in OPERATORS:
                 parts, may_be_text = [left, right], False
             case ast.UnaryOp(ast.USub() | ast.UAdd(), part) if not is_truth:

@@ -85,7 +85,11 @@ def restore(state: dict[str, Any]) -> tuple[dict[str, Column], list[Rule]]:
                 return KeyOfDigests([old["key"]], column, variants=VARIANT).but(lines=lines)
             case "key":
                 pairs = zip(old["keys"], old["values"], strict=True)
-                return Key([old["key"]], column, [[value(old["key"], k), value(column, v)] for k, v in pairs])
+                return Key(
+                    [old["key"]],
+                    column,
+                    [[value(old["key"], k), value(column, v)] for k, v in pairs],
+                )
             case "order":
                 sign, lower = ">=" if old.get("or_equal", True) else ">", old.get("lower")
                 text = f"{symbol(column)} {sign} {symbol(lower) if lower else 0}"
@@ -117,6 +121,8 @@ def restore(state: dict[str, Any]) -> tuple[dict[str, Column], list[Rule]]:
         )
 
     return columns, [
-        rule(**r).but(rows=r.get("rows", 0), kept=r.get("kept", 0), unless=unless(r.get("unless", [])))
+        rule(**r).but(
+            rows=r.get("rows", 0), kept=r.get("kept", 0), unless=unless(r.get("unless", []))
+        )
         for r in state["rules"]
     ]

@@ -12,8 +12,10 @@ from wrongcells.strict.cells import Cells, Column
 from wrongcells.strict.expression import NOISE, parse
 from wrongcells.strict.rule import Rule
 
-# What was rounded: only the result; also the inputs that have decimals; also whole numbers.
-Rounding: TypeAlias = Literal["result", "decimals", "all"]
+# What was rounded: only the result; also the inputs that have decimals; the same, and perhaps
+# coarsely or twice; also whole numbers.
+Rounding: TypeAlias = Literal["result", "inputs", "decimals", "all"]
+INPUTS: Rounding = "inputs"
 ROUNDINGS: tuple[Rounding, ...] = ("result", "decimals", "all")
 RESULT, DECIMALS, ALL = ROUNDINGS
 BREAK = 1.999  # A row breaks an identity by so many times what rounding can explain.
@@ -83,11 +85,13 @@ class Identity(Rule):
         if self.column in self.inputs:
             bound = np.min([cells.columns[n].steps(cells[n]) for n in self.inputs], axis=0)
         bound *= 1 if is_loose else 0.5
-        for name in self.inputs if is_loose else ():
+        blur = np.zeros(len(cells))
+        for name in self.inputs if is_loose or self.rounding == INPUTS else ():
             source = cells.columns[name]
             if self.rounding == ALL or (source.step < 1 and not source.choices):
                 step = source.steps(cells[name], self.rounding == ALL)
-                bound += np.abs(self.slope(cells, name)) * step / 2
+                blur += np.abs(self.slope(cells, name)) * step / 2
+        bound = bound + blur if is_loose else np.maximum(bound, 1.001 * (bound + blur) / self.slack)
         size = np.abs(result) + max(map(abs, column.usual), default=0)
         return cells[self.column] - result, bound + NOISE * size + 1e-300
 
@@ -96,11 +100,12 @@ class Identity(Rule):
         return np.isfinite(error), np.abs(error) > self.slack * bound
 
     def with_rounding(self, cells: Cells) -> Self:
-        """The inputs count as rounded if that explains the misses of over 1% of the rows."""
-        applies, breaks = self.test(cells)
-        error, bound = self.but(rounding=DECIMALS).errors(cells)
-        is_rounded = (breaks & (np.abs(error) <= bound)).sum() > 0.01 * applies.sum()
-        return self.but(rounding=DECIMALS if is_rounded else RESULT)
+        """The inputs count as rounded, unless more rows are exact than that would leave."""
+        exact, rounded = self.but(rounding=RESULT), self.but(rounding=INPUTS)
+        keeps = np.not_equal(*rounded.test(cells))
+        chances = np.minimum(1.3 * exact.errors(cells)[1] / rounded.errors(cells)[1], 1)[keeps]
+        most = chances.sum() + 3 * np.sqrt(chances @ (1 - chances))
+        return exact if np.not_equal(*exact.test(cells)).sum() > most else rounded
 
     def repairs(self, cells: Cells) -> Iterator[tuple[str, np.ndarray]]:
         solved = {self.column: self.result(cells)}
@@ -153,7 +158,8 @@ class IdentityByGroup(Identity):
         if not all(parse(text).sides and "=" in text for text in self.expressions.values()):
             raise InputError("each of the expressions must be one equation.")
         self.groups = {
-            group: Identity(text, rounding=self.rounding) for group, text in self.expressions.items()
+            group: Identity(text, rounding=self.rounding)
+            for group, text in self.expressions.items()
         }
         given = {"" if r.column in r.inputs else r.column for r in self.groups.values()}
         if len(given) != 1 or "" in given:

@@ -8,7 +8,15 @@ import pandas as pd
 
 from wrongcells.strict.cells import Cells, Value, evenly
 from wrongcells.strict.expression import symbol
-from wrongcells.strict.identities import ALL, BREAK, DECIMALS, RESULT, ROUNDINGS, Identity, IdentityByGroup
+from wrongcells.strict.identities import (
+    ALL,
+    BREAK,
+    DECIMALS,
+    RESULT,
+    ROUNDINGS,
+    Identity,
+    IdentityByGroup,
+)
 from wrongcells.strict.rule import A_FIFTH, MIN_ROWS, Allowance
 from wrongcells.strict.terms import Term, evaluate, n_digits, sum_text
 from wrongcells.tables.schema import DATE
@@ -47,7 +55,11 @@ class Candidate(Identity):
         texts = [f"{symbol(self.column)} = {sum_text(line, self.terms)}" for line in self.weights]
         groups = [str(literal(self.by, group)) for group in self.groups or ()]
         by_group = dict(zip(groups, texts, strict=False))
-        rule = IdentityByGroup(by_group, self.by, rounding=self.rounding) if self.by else Identity(texts[0])
+        rule = (
+            IdentityByGroup(by_group, self.by, rounding=self.rounding)
+            if self.by
+            else Identity(texts[0])
+        )
         return rule.but(rounding=self.rounding, slack=self.slack, unless=self.unless)
 
 
@@ -175,9 +187,13 @@ def fit_identity(cells: Cells, name: str, terms: list[Term], by: str) -> Candida
 def is_plain(rule: Candidate, cells: Cells) -> bool:
     """Whether the rows that keep it leave no doubt, however many others break it."""
     keeps = np.not_equal(*rule.test(cells))
-    is_round = all(min(n_digits(w), n_digits(1 / w)) <= ROUND_DIGITS for w in np.ravel(rule.weights) if w)
+    is_round = all(
+        min(n_digits(w), n_digits(1 / w)) <= ROUND_DIGITS for w in np.ravel(rule.weights) if w
+    )
     n_full = np.sort((evaluate(rule.terms, cells)[keeps] != 0).sum(axis=0))
-    is_tested = (n_full[-2:] >= MIN_ROWS).all() and len(np.unique(cells[rule.column][keeps])) >= MIN_ROWS
+    is_tested = (n_full[-2:] >= MIN_ROWS).all() and len(
+        np.unique(cells[rule.column][keeps])
+    ) >= MIN_ROWS
     is_copy = len(rule.inputs) == 1 and (np.abs(rule.weights) == 1).any()
     return rule.rounding != ALL and rule.slack == BREAK and is_round and is_tested and not is_copy
 
@@ -201,7 +217,11 @@ def is_strict(rule: Candidate, cells: Cells, allowed: Allowance) -> bool:
         return False
     if len(np.unique(target)) < FEW_VALUES and breaks.any():
         return False
-    if len(rule.terms) == 1 and rule.weights == [[1]] and breaks.sum() > allowed.breaks(len(target)):
+    if (
+        len(rule.terms) == 1
+        and rule.weights == [[1]]
+        and breaks.sum() > allowed.breaks(len(target))
+    ):
         return False  # Two columns that are often equal need not be.
     is_date = [any(cells.columns[name].kind == DATE for name in term) for term in rule.terms]
     gives_date = cells.columns[rule.column].kind == DATE

@@ -83,7 +83,9 @@ class Search:
             if 1 < (counts > 2).sum() <= MAX_GROUPS and counts.max() >= MIN_SAMPLE_ROWS
         ]
 
-    def of(self, name: str, products: bool, n_tries: int, by: str = "", trim: bool = False) -> Iterator[Candidate]:
+    def of(
+        self, name: str, products: bool, n_tries: int, by: str = "", trim: bool = False
+    ) -> Iterator[Candidate]:
         """Identities for one column. Each that is known loses a column, so that others show."""
         barred, rows = {name, by}, np.isfinite(self.cells[name])
         known = [rule for rule in self.kept if name in rule.names]
@@ -128,7 +130,13 @@ class Search:
         return rows[np.argsort(np.isnan(self.matrix[rows]).sum(axis=1), kind="stable")[:n_rows]]
 
     def terms(
-        self, name: str, rows: np.ndarray, pool: list[str], products: bool, start: list[Term], trim: bool = False
+        self,
+        name: str,
+        rows: np.ndarray,
+        pool: list[str],
+        products: bool,
+        start: list[Term],
+        trim: bool = False,
     ) -> list[Term]:
         if len(rows) < MIN_SAMPLE_ROWS:
             return []
@@ -171,7 +179,11 @@ class Search:
             terms = self.terms(rule.column, np.concatenate(rows), pool, products, rule.terms)
             is_new = terms and terms != rule.terms
             longer = fit_identity(self.cells, rule.column, terms, "") if is_new else None
-            if longer and longer.rounding == RESULT and longer.test(self.cells)[1].sum() < breaks.sum():
+            if (
+                longer
+                and longer.rounding == RESULT
+                and longer.test(self.cells)[1].sum() < breaks.sum()
+            ):
                 rule = longer
         return rule
 

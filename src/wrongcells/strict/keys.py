@@ -37,7 +37,9 @@ class Key(Rule):
 
     def __post_init__(self) -> None:
         if self.gives in self.key or any(len(line) != len(self.names) for line in self.values):
-            raise InputError("a key gives another column, and each line of values has one for each.")
+            raise InputError(
+                "a key gives another column, and each line of values has one for each."
+            )
         self.column = self.gives
         self.lines: np.ndarray | None = None  # `values` as floats, a line for each of `names`
 
@@ -120,7 +122,9 @@ def learn_key(cells: Cells, key: list[str], name: str, allowed: Allowance) -> Ke
         return None
     # A key with few values, or a number, can go with another column for softer reasons.
     is_soft = len(usual) < FEW_GROUPS or cells.columns[key[0]].kind in (NUMBER, DATE)
-    if n_breaks > (Allowance().breaks(n_tests, 0.005) if is_soft else allowed.breaks(n_tests, 0.02)):
+    if n_breaks > (
+        Allowance().breaks(n_tests, 0.005) if is_soft else allowed.breaks(n_tests, 0.02)
+    ):
         return None
     if others["n"][others["is_meant"]].sum() > max(n_breaks / 3, 2):
         return None
@@ -158,7 +162,9 @@ def learn_keys(cells: Cells, allowed: Allowance, computed: set[str]) -> list[Key
     for key, column in cells.columns.items():
         if column.kind != NUMBER or (column.coarse_step == 1 and key not in computed):
             nearly[key] = list(followers(cells, [key], list(cells.values), allowed))
-            found |= {(key, n): r for n in nearly[key] if (r := learn_key(cells, [key], n, allowed))}
+            found |= {
+                (key, n): r for n in nearly[key] if (r := learn_key(cells, [key], n, allowed))
+            }
     # Of two ways to a column, keep the one through text, and then the one from the left.
     links = sorted(found, key=lambda link: not cells.columns[link[0]].is_text)
     rules = [found[link] for link in without_chains(links)]

@@ -50,7 +50,7 @@ def learn_rules(table: Cells, unchecked: list[str]) -> list[Rule]:
         *spellings,
         *shapes,
         *learn_presence(table, allowed, ids, identities),
-        *learn_ranges(cells, allowed, computed),
+        *learn_ranges(cells, allowed, computed | ids),
     ]
 
 

@@ -11,7 +11,15 @@ import pandas as pd
 from wrongcells.strict.cells import Cells, Column, evenly
 from wrongcells.strict.exceptions import with_exceptions
 from wrongcells.strict.expression import parse, symbol
-from wrongcells.strict.rule import MIN_ROWS, Allowance, CellRule, Rule, values_of, without_chains
+from wrongcells.strict.rule import (
+    MIN_ROWS,
+    Allowance,
+    CellRule,
+    Rule,
+    is_among,
+    values_of,
+    without_chains,
+)
 from wrongcells.tables.schema import CATEGORY, DATE, NUMBER
 from wrongcells.tables.text import joined
 
@@ -94,7 +102,7 @@ class NeverFalls(CellRule):
     order_by: str = ""
 
     def __post_init__(self) -> None:
-        self.bounds: dict[int, float] = {}  # for each wrong row, the neighbour that it passes
+        self.bounds = pd.Series(dtype=float)  # for each wrong row, the neighbour that it passes
 
     @property
     def names(self) -> list[str]:
@@ -122,11 +130,11 @@ class NeverFalls(CellRule):
             after = x[k + 2] if k + 1 < len(follows) and follows[k + 1] else np.inf
             is_peak = before <= x[k + 1] and x[k] > after
             bounds[int(whole.places[rows[k + (not is_peak)]])] = x[k + is_peak]
-        return self.but(bounds=bounds)
+        return self.but(bounds=pd.Series(bounds, dtype=float).sort_index())
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
         applies = np.all([np.isfinite(cells[name]) for name in self.names], axis=0)
-        return applies, np.isin(cells.places, list(self.bounds))
+        return applies, is_among(cells.places, self.bounds.index.to_numpy())
 
     def claim(self, columns: dict[str, Column]) -> str:
         along, within = f" along {self.order_by}", f" for one {self.by}"
@@ -235,7 +243,9 @@ def learn_totals(cells: Cells, allowed: Allowance) -> Iterator[NeverFalls]:
                 if (rises > 0).mean() < 0.5 or len(np.unique(rises[rises > 0].round(6))) < 5:
                     continue  # It counts the rows or the days.
                 added = (head[other][rows] for other in numbers if other != name)
-                adds = next((a for a in added if np.isclose(a[1:][follows], rises).mean() > 0.8), None)
+                adds = next(
+                    (a for a in added if np.isclose(a[1:][follows], rises).mean() > 0.8), None
+                )
                 if adds is not None:
                     is_total = not np.isclose(adds, x)[falls + 1].any()  # Else it starts anew.
                 else:

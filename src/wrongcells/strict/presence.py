@@ -10,11 +10,12 @@ import numpy as np
 from wrongcells.strict.cells import Cells, Column, Value
 from wrongcells.strict.expression import symbol
 from wrongcells.strict.identities import RESULT, Identity
-from wrongcells.strict.rule import Allowance, ColumnRule, values_of
+from wrongcells.strict.rule import Allowance, ColumnRule
 from wrongcells.tables.schema import DATE
 from wrongcells.tables.text import joined
 
 MIN_FULL_ROWS, SIZES, BY_CHANCE, SHOWN = 50, (20, 100, 1000), 1e-6, 8
+SUMMARY = "\0summary"  # of each chunk: its rows, and the least and the most of what is compared
 PERIOD = r"(?i)year|quarter|month|week|day|period|season|batch|version"  # one for each delivery
 
 
@@ -54,12 +55,29 @@ class AtLeastOne(ColumnRule):
     def __post_init__(self) -> None:
         self.is_broken = False
 
+    def compared(self, cells: Cells) -> np.ndarray:
+        return 1.0 * ~np.isnan(cells[self.column])
+
     def gather(self, cells: Cells) -> dict[str, np.ndarray]:
-        return values_of(cells, self.needs)
+        values = self.compared(cells)[self.test(cells)[0]]
+        return {
+            SUMMARY: np.array(
+                [[len(values), values.min(initial=np.inf), values.max(initial=-np.inf)]]
+            )
+        }
 
     def within(self, whole: Cells) -> Self:
-        values = whole[self.column][~self.excepted(whole)]
-        return self.but(is_broken=len(values) >= self.min_rows and np.isnan(values).all())
+        n, low, high = (whole.values if SUMMARY in whole.values else self.gather(whole))[SUMMARY].T
+        return self.but(
+            is_broken=n.sum() >= self.min_rows and self.fails(n.sum(), low.min(), high.max())
+        )
+
+    def fails(self, n_rows: int, low: float, high: float) -> bool:
+        return high == 0
+
+    def tally(self, cells: Cells) -> tuple[int, int]:
+        n_rows = int(cells[SUMMARY][:, 0].sum())
+        return n_rows, n_rows * self.is_broken
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
         return np.ones(len(cells), bool), np.full(len(cells), self.is_broken)
@@ -73,9 +91,11 @@ class NotConstant(AtLeastOne):
 
     word, kind = "not_constant", "constant"
 
-    def within(self, whole: Cells) -> Self:
-        values = whole[self.column][~self.excepted(whole) & np.isfinite(whole[self.column])]
-        return self.but(is_broken=len(values) >= max(self.min_rows, 2) and not np.ptp(values))
+    def compared(self, cells: Cells) -> np.ndarray:
+        return cells[self.column]
+
+    def fails(self, n_rows: int, low: float, high: float) -> bool:
+        return n_rows > 1 and low == high
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
         return np.isfinite(cells[self.column]), np.full(len(cells), self.is_broken)

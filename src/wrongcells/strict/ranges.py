@@ -76,13 +76,17 @@ class Range(Rule):
         """NaN in the rows to which it does not apply."""
         values = cells[self.column]
         if self.per and cells.columns[self.column].kind == DATE:
-            values = np.where(np.fmax(values, cells[self.per]) < NO_END, values - cells[self.per], np.nan)
+            values = np.where(
+                np.fmax(values, cells[self.per]) < NO_END, values - cells[self.per], np.nan
+            )
         elif self.per:
             values = values / cells[self.per]
         elif self.is_open_ended:
             values = np.where(values // 1 == NO_END, np.nan, values)
         if self.by:
-            values = np.where(cells[self.by] == cells.columns[self.by].encode([self.group]), values, np.nan)
+            values = np.where(
+                cells[self.by] == cells.columns[self.by].encode([self.group]), values, np.nan
+            )
         return values
 
     def moved(self, values: np.ndarray) -> np.ndarray:
@@ -184,15 +188,24 @@ def learn_range(
     if len(values) < MIN_ROWS or values[0] == values[-1]:
         return
     n_few, may_slip = min(int(allowed.breaks(len(values))), len(values) // 5), bool(per or by)
-    low, high = -limit(-values[::-1], n_few, is_date, may_slip), limit(values, n_few, is_date, may_slip)
+    low, high = (
+        -limit(-values[::-1], n_few, is_date, may_slip),
+        limit(values, n_few, is_date, may_slip),
+    )
     is_far = (values < low) | (values > high)
     if is_far.all():
         return
     usual = values[~is_far][[0, -1]].tolist()
     if rule.is_of_dates(cells.columns):  # A model holds no date of the user's, only years.
         days = np.clip([*usual, low, high + YEAR], -719_162, NO_END) // 1
-        years = days.astype(int).astype("datetime64[D]").astype("datetime64[Y]").astype(str).tolist()
-        rule.usual, rule.limits, rule.codes = years[:2], years[2:], ["9999-12-31"] * rule.is_open_ended
+        years = (
+            days.astype(int).astype("datetime64[D]").astype("datetime64[Y]").astype(str).tolist()
+        )
+        rule.usual, rule.limits, rule.codes = (
+            years[:2],
+            years[2:],
+            ["9999-12-31"] * rule.is_open_ended,
+        )
     else:
         # Short, and the same on every processor.
         places = 3 - int(np.floor(np.log10(min(usual[0] - low, high - usual[1]) + 1e-300)))
@@ -201,7 +214,9 @@ def learn_range(
         middle = [float(f"{end:.6g}") for end in np.quantile(values[~is_far], [0.05, 0.95])]
         rule.middle = middle if 0 < middle[1] < 10 * middle[0] and not is_date else []
         far, counts = np.unique(values[is_far], return_counts=True)
-        is_meant = (counts > 2) & ((far == 0) | (may_slip & (counts > 2 + allowed.repeats(len(values)))))
+        is_meant = (counts > 2) & (
+            (far == 0) | (may_slip & (counts > 2 + allowed.repeats(len(values))))
+        )
         rule.codes = far[is_meant].tolist()
     if rule.middle or is_date or not may_slip:
         yield with_exceptions(rule.but(is_open_ended=False), cells, is_plain=not may_slip)
@@ -240,4 +255,6 @@ def learn_ranges(cells: Cells, allowed: Allowance, derived: set[str]) -> Iterato
             if within and within[by := min(within, key=within.__getitem__)] < TIGHTER * alone:
                 for group in groups[by][1].tolist():
                     if (cells[by] == group).sum() >= MIN_GROUP_ROWS:
-                        yield from learn_range(cells, name, allowed, "", by, cells.literal(by, group))
+                        yield from learn_range(
+                            cells, name, allowed, "", by, cells.literal(by, group)
+                        )

@@ -43,6 +43,7 @@ class Rule:
     word: ClassVar[str]  # its name in a rules file
     kind: ClassVar[str]  # of its findings
     confirms: ClassVar[bool] = False  # That it holds speaks for the cells in it.
+    is_implied = False  # by the rules of a file, which does not state it
 
     column: str = field(init=False)  # the one that it is about
     unless: str = field(default="", kw_only=True)
@@ -80,6 +81,11 @@ class Rule:
     def within(self, whole: Cells) -> Self:
         """The rule as it applies to the table of which this was gathered."""
         return self
+
+    def tally(self, cells: Cells) -> tuple[int, int]:
+        """The rows to which it applies, and the breaks: of a chunk, or of what was gathered."""
+        applies, breaks = self.test(cells)
+        return int(applies.sum()), int(breaks.sum())
 
     def excepted(self, cells: Cells) -> np.ndarray:
         return parse(self.unless).truth(cells) == 1 if self.unless else np.zeros(len(cells), bool)
@@ -155,6 +161,11 @@ class ColumnRule(CellRule):
 
 def values_of(cells: Cells, names: list[str]) -> dict[str, np.ndarray]:
     return {name: cells[name] for name in names}
+
+
+def is_among(places: np.ndarray, ordered: np.ndarray) -> np.ndarray:
+    """In a time that depends on the chunk, and hardly on the table."""
+    return np.searchsorted(ordered, places) < np.searchsorted(ordered, places, "right")
 
 
 def without_chains(links: list[tuple[str, str]]) -> list[tuple[str, str]]:

@@ -19,6 +19,7 @@ from wrongcells.tables.schema import CATEGORY, DATE, KEY, NUMBER, TEXT, Schema
 from wrongcells.tables.text import listing
 
 MAX_COLUMNS, ARRAY_CELLS, MIN_ARRAY_ROWS = 300, 1_000_000, 1000
+KINDS = (NUMBER, DATE, CATEGORY, KEY, TEXT)
 OLD_MODEL = (
     "This model is from before strict rules, so only a word among numbers counts as wrong. "
     "Fit it again to learn them."
@@ -32,21 +33,12 @@ class Rulebook:
     rules: list[Rule]
     unchecked: list[str] = field(default_factory=list)  # what has no rules, why, and the cure
     is_learnt: bool = True
+    stored: dict[str, Any] | None = None  # the state of format 3, which is saved as it came
 
     @classmethod
     @np.errstate(all="ignore")
     def learn(cls, table: pd.DataFrame, schema: Schema) -> Self:
-        names, unchecked = schema.names(NUMBER, DATE, CATEGORY, KEY, TEXT), []
-        if len(table) < MIN_ROWS:
-            unchecked += [
-                f"Rules are learnt from {MIN_ROWS} rows or more, and there were {len(table)}. "
-                "Learn them from a longer table, or declare them in a rules file."
-            ]
-        if rest := names[MAX_COLUMNS:]:
-            unchecked += [
-                f"Rules are learnt for {MAX_COLUMNS} columns at most, which leaves out "
-                f"{listing(rest, 5)}. Drop some, or declare the rules in a rules file."
-            ]
+        names, unchecked = schema.names(*KINDS), beyond_limits(schema, len(table))
         columns = {name: Column(name, schema.columns[name].kind) for name in names[:MAX_COLUMNS]}
         cells = Cells.read(table, schema, columns)
         columns |= {name: column.learn(cells[name]) for name, column in columns.items()}
@@ -86,7 +78,7 @@ class Rulebook:
         return table.astype({"column": "str", "rule": "str", "rows": int, "held": float})
 
     def state(self) -> dict[str, Any]:
-        return {
+        return self.stored or {
             "columns": [asdict(column) for column in self.columns.values()],
             "entries": [[entry_of(rule), rule.rows, rule.kept] for rule in self.rules],
             "unchecked": self.unchecked,
@@ -100,13 +92,31 @@ class Rulebook:
         if "entries" in state:
             columns = {each["name"]: Column(**each) for each in state["columns"]}
             rules = [r.but(rows=n, kept=k) for e, n, k in state["entries"] for r in rules_of(e)]
+            found = cls(schema, columns, rules, list(map(str, state["unchecked"])))
         else:
             columns, rules = format3.restore(state)
+            n_rows = max((rule.rows for rule in rules), default=0)
+            found = cls(schema, columns, rules, beyond_limits(schema, n_rows), stored=state)
         for rule in rules:
             try_out(rule, columns)
-        found = cls(schema, columns, rules, list(map(str, state.get("unchecked", []))))
         found.listing()
         return found
+
+
+def beyond_limits(schema: Schema, n_rows: int) -> list[str]:
+    """What gets no rules, and the cure."""
+    found = []
+    if n_rows < MIN_ROWS:
+        found.append(
+            f"Rules are learnt from {MIN_ROWS} rows or more, and there were only {n_rows}. "
+            "Learn them from a longer table, or declare them in a rules file."
+        )
+    if rest := schema.names(*KINDS)[MAX_COLUMNS:]:
+        found.append(
+            f"Rules are learnt for {MAX_COLUMNS} columns at most, which leaves out "
+            f"{listing(rest, 5)}. Drop some, or declare the rules in a rules file."
+        )
+    return found
 
 
 @np.errstate(all="ignore")

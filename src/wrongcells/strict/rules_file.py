@@ -21,6 +21,7 @@ from wrongcells.strict.rule import ColumnRule, Rule
 from wrongcells.strict.rulebook import Rulebook
 from wrongcells.tables.schema import Schema
 
+SUFFIXES = (".yaml", ".yml")
 HEAD = f"""\
 # Check a table with `ocgp check FILE --rules THIS_FILE`.
 # Delete a rule, add one, or give one an exception, as in `unless: status = "waived"`.
@@ -33,10 +34,14 @@ FOOT = "\n# Once it is edited, ocgp never overwrites this file ({}).\n"
 
 def flow(value: Any) -> str:
     """On one line, as it would stand in a list."""
-    is_plain = all(character.isprintable() for character in re.sub(r"\\[nrx]|\\u202", "\n", repr(value)))
+    is_plain = all(
+        character.isprintable() for character in re.sub(r"\\[nrx]|\\u202", "\n", repr(value))
+    )
     style = None if is_plain else '"'
     options: dict[str, Any] = {"width": math.inf, "allow_unicode": True, "sort_keys": False}
-    return yaml.safe_dump([value], default_flow_style=True, default_style=style, **options).strip()[1:-1]
+    return yaml.safe_dump([value], default_flow_style=True, default_style=style, **options).strip()[
+        1:-1
+    ]
 
 
 def lines(entry: dict[str, Any], comment: str) -> str:
@@ -71,7 +76,11 @@ def merged(rules: list[Rule]) -> list[str]:
             entry[rule.word] = [each.column for each in (rule, *alike)]
         elif isinstance(rule, ColumnRule | Range) and len(entry) > 1:
             unless = {"unless": entry.pop("unless")} if rule.unless else {}
-            entry = {rule.word: {"column": entry.pop(rule.word)} | entry if len(entry) > 1 else rule.column} | unless
+            entry = {
+                rule.word: {"column": entry.pop(rule.word)} | entry
+                if len(entry) > 1
+                else rule.column
+            } | unless
         if alike and rule.rows:
             counts = sorted(each.rows for each in (rule, *alike))
             rows = " to ".join(dict.fromkeys(f"{n:,}" for n in (counts[0], counts[-1])))
@@ -81,6 +90,8 @@ def merged(rules: list[Rule]) -> list[str]:
 
 
 def rules_text(book: Rulebook) -> str:
+    if not book.is_learnt or not book.rules:
+        raise InputError(" ".join(book.unchecked) or "No rule was found. Write your own.")
     telling, rest = ([r for r in book.rules if r.is_telling == kept] for kept in (True, False))
     text = "".join([HEAD, *merged(telling), ROUTINE * bool(rest), *merged(rest)])
     return text + FOOT.format(digest(text))
@@ -101,7 +112,11 @@ def write_rules(source: Any, path: str | os.PathLike[str]) -> None:
     if os.path.isfile(path) and os.path.getsize(path) and not is_unedited(path):
         raise InputError(f"{path} was edited or is no rules file, and would be overwritten.")
     is_table = isinstance(source, pd.DataFrame)
-    book = Rulebook.learn(source.rename(columns=str), schema_of(source)) if is_table else source.strict_rules_
+    book = (
+        Rulebook.learn(source.rename(columns=str), schema_of(source))
+        if is_table
+        else source.strict_rules_
+    )
     if book.unchecked:
         warnings.warn(" ".join(book.unchecked), stacklevel=2)
     with replacing(path) as draft:

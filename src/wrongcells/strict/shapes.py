@@ -33,6 +33,11 @@ def pattern(text: pd.Series) -> pd.Series:
     return text.str.translate(MARKS)
 
 
+def masked(form: str) -> str:
+    """With no letter of another alphabet, which `pattern` leaves as it is."""
+    return "".join("a" if c.isalnum() and not c.isascii() else c for c in form)
+
+
 def matches(expression: str, name: str) -> Callable[[pd.Series], pd.Series]:
     return lambda text: text.str.fullmatch(expression).map({True: name, False: ""})
 
@@ -74,7 +79,7 @@ class Shape(ColumnRule):
 
     def passes(self, code: str, form: str) -> bool:
         """Of a code with another form. Only a plain series, such as INV-0042, has just one."""
-        if form in self.also or (self.detail == "pattern" and self.has_rolled_over(code)):
+        if masked(form) in self.also or (self.detail == "pattern" and self.has_rolled_over(code)):
             return True
         if not self.lenient or self.detail == "address":
             return False
@@ -134,6 +139,6 @@ def learn_shapes(cells: Cells, allowed: Allowance) -> Iterator[Shape]:
                 rule = Shape(name, shapes)
                 odd = bare(cells.written[name][rule.test(cells)[1]]).value_counts()
                 marks = odd.index[odd > allowed.repeats(len(cells))].to_series()
-                rule.also = sorted(set(pattern(marks)))
+                rule.also = sorted(set(map(masked, pattern(marks))))
                 yield with_exceptions(rule, cells).but(lenient=detail != "address")
                 break

@@ -67,13 +67,17 @@ class Spelling(ColumnRule):
 def is_no_word(word: str, twin: str) -> bool:
     """Another letter often makes another name: Iceland. Two exchanged or a stray sign seldom do."""
     own, other = (re.sub(r"[^a-z\d]", "", key(text)) for text in (word, twin))
-    return (own == other != "") or key(word) == key(twin) or (
-        len(other) >= 5 and sorted(own) == sorted(other)
+    return (
+        (own == other != "")
+        or key(word) == key(twin)
+        or (len(other) >= 5 and sorted(own) == sorted(other))
     )
 
 
 def counted_values(written: pd.Series) -> pd.Series:
-    return written.astype("str").value_counts().loc[lambda counts: counts.index.str.len() <= LONGEST]
+    return (
+        written.astype("str").value_counts().loc[lambda counts: counts.index.str.len() <= LONGEST]
+    )
 
 
 def common_values(counts: pd.Series) -> dict[str, int]:

@@ -10,7 +10,15 @@ import pandas as pd
 
 from ocgp.errors import InputError
 from wrongcells.strict.cells import Cells, Column, evenly, together
-from wrongcells.strict.rule import A_FIFTH, MIN_ROWS, Allowance, CellRule, Objection, values_of
+from wrongcells.strict.rule import (
+    A_FIFTH,
+    MIN_ROWS,
+    Allowance,
+    CellRule,
+    Objection,
+    is_among,
+    values_of,
+)
 from wrongcells.tables.schema import KEY, NUMBER
 from wrongcells.tables.text import joined
 
@@ -29,7 +37,7 @@ class Unique(CellRule):
 
     def __post_init__(self) -> None:
         self.column = self.columns[-1]
-        self.firsts: dict[int, tuple[int, bool]] = {}  # for a repeat: its first row; is it a copy?
+        self.repeats = np.zeros((3, 0), int)  # their places; their first rows; 1 for a whole copy
 
     @property
     def names(self) -> list[str]:
@@ -48,11 +56,11 @@ class Unique(CellRule):
         first = groups.groupby("code")["row"].transform("first")
         original = groups.groupby(["code", "all"])["row"].transform("first")
         is_copy = original < rows
-        pairs = zip(original.where(is_copy, first).astype(int), is_copy, strict=True)
-        return self.but(firsts={r: p for r, p in zip(rows.tolist(), pairs, strict=True) if p[0] != r})
+        repeats = np.array([rows, original.where(is_copy, first), is_copy], int)
+        return self.but(repeats=repeats[:, repeats[1] != rows])
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
-        return np.isfinite(self.codes(cells)), np.isin(cells.places, list(self.firsts))
+        return np.isfinite(self.codes(cells)), is_among(cells.places, self.repeats[0])
 
     def claim(self, columns: dict[str, Column]) -> str:
         return f"{joined(self.names, 'and')} {'are unique together' if self.names[1:] else 'is unique'}"
@@ -60,12 +68,16 @@ class Unique(CellRule):
     def objections(self, cells: Cells, rows: list[int], labels: Any) -> Iterator[Objection]:
         name, start = self.column or next(iter(cells.values)), cells.places[0]
         for row in rows:
-            other, is_copy = self.firsts[start + row]
+            _, other, is_copy = self.repeats[
+                :, np.searchsorted(self.repeats[0], start + row)
+            ].tolist()
             if is_copy:
                 reason = f"the row repeats row {labels[other]} in every column{self.support()}"
                 yield Objection(row, name, "no second entry", reason, "duplicate")
                 continue
-            if other >= start and is_in_step(cells, name, row) > is_in_step(cells, name, other - start):
+            if other >= start and is_in_step(cells, name, row) > is_in_step(
+                cells, name, other - start
+            ):
                 row, other = other - start, start + row
             shown = joined((f"{n} is {cells.show(n, cells[n][row])}" for n in self.names), "and")
             should = "they should be unique together" if self.names[1:] else "it should be unique"
@@ -83,7 +95,7 @@ class UniqueRows(Unique):
     def __post_init__(self) -> None:
         if not self.wanted:
             raise InputError("unique_rows can only be true. Delete the rule to allow repeats.")
-        self.column, self.firsts = "", {}
+        self.column, self.repeats = "", np.zeros((3, 0), int)
 
     @property
     def is_telling(self) -> bool:
