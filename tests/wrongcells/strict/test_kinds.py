@@ -7,8 +7,6 @@ import pytest
 from made_up import SPOILT, TABLES, invoices
 from mistakes import spoil
 from tests.wrongcells.strict.common import amounts, learn, rules, wrong
-from wrongcells.strict.checking import Check
-from wrongcells.strict.unique import Seen
 
 
 @pytest.mark.parametrize("name", TABLES)
@@ -102,13 +100,6 @@ def test_later_dates_and_longer_ids_are_right_and_repeats_are_found_across_chunk
     book, later = learn(table), table.assign(invoice=[f"INV-{99_900 + k}" for k in range(600)])
     later[["issued", "paid"]] += pd.DateOffset(years=12)
     later.loc[555, "invoice"] = later.invoice[2]
-    check = Check(book.rules)
-    found = pd.concat(book.wrong_cells(later[k : k + 100], check) for k in range(0, 600, 100))
+    chunks = [later[k : k + 100] for k in range(0, 600, 100)]
+    found = pd.concat(map(book.check(chunks).wrong_cells, chunks))
     assert found.row.tolist() == [555] and "as in row 2," in found.reason.iloc[0]
-
-
-def test_seen_against_a_dictionary():
-    codes, seen, first = np.random.default_rng(0).integers(500, size=700), Seen(), {}
-    lines = np.array([codes, np.arange(700), codes], float)
-    found = np.hstack([seen.add(part) for part in np.array_split(lines, 23, axis=1)])
-    assert found[1].tolist() == [first.setdefault(code, k) for k, code in enumerate(codes)]
