@@ -36,7 +36,7 @@ def test_the_gate(ocgp, model, spoilt, command):
     assert float(out["expected"][0]) == round(out["volts"][0] * out["amps"][0], 2)
 
     european(readings(250, 1), "clean.csv")
-    assert "nothing is wrong" in ocgp(*gate, "clean.csv").out
+    assert "rules were checked, and none is broken" in ocgp(*gate, "clean.csv").out
     assert Path("out.csv").read_text().splitlines() == [",".join(out)]
     for suffix in ("xlsx", "parquet", "html"):
         ocgp(*gate, "clean.csv", "-o", f"out.{suffix}")
@@ -82,4 +82,4 @@ def test_an_older_model_says_that_it_has_no_strict_rules(ocgp, folder):
     rows.loc[4, [*load(old / "detector.json").columns_]] = "broken"
     rows.to_csv("today.csv", index=False)
     printed = ocgp("score", old / "detector.json", "today.csv", "--wrong-only")
-    assert "Run `ocgp fit` again" in printed.err and '"broken"' in printed.out
+    assert "Fit it again" in printed.err and '"broken"' in printed.out

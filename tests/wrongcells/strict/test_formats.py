@@ -46,7 +46,7 @@ def test_a_column_may_come_in_another_form(name, one, other):
 def test_an_id_held_as_a_float_keeps_its_shape():
     table = amounts(N)[0].assign(order_id=7000.0 + np.arange(N))
     new = table.replace({"order_id": {7005: 705, 7009: np.nan}})
-    assert learn(table).wrong_cells(new)["row"].tolist() == [5]
+    assert learn(table).wrong_cells(new)["kind"].tolist() == ["shape", "blank"]
 
 
 def test_a_reason_has_the_unit_and_the_rows_label():

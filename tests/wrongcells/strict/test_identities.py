@@ -35,7 +35,8 @@ def test_a_rate_for_each_category_and_no_rule_that_follows():
     table["all_in"] = (table.a + table.duty).round(2)
     assert [rule for rule in rules(table) if " = " in rule] == [
         "all_in = a + duty",
-        "duty = rate * a, with a rate for each zone (north 0.075, south 0.2, east 0)",
+        "duty = 0.075 * a where zone is north; duty = 0.2 * a where zone is south; "
+        "duty = 0 where zone is east",
     ]
     table.loc[5, "duty"] = 1.0  # And the sum was recomputed.
     table.loc[5, "all_in"] = round(table.a[5] + 1, 2)

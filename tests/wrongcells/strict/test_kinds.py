@@ -54,12 +54,12 @@ def test_a_tail_is_no_order_and_a_wall_is():
     assert [row for row, _ in wrong(table)] == [4]
 
 
-def test_far_values_but_no_long_tail_and_no_code():
+def test_far_values_but_no_long_tail():
     table, rng = amounts(2000)
     table["wealth"], table["age"] = (rng.pareto(1, 2000) + 1).round(2), rng.integers(18, 90, 2000)
     table["height"] = rng.normal(170, 8, 2000).round(1)
     table.loc[:29, "age"], table.loc[50, "height"] = 999, 1705.0
-    assert list(found := wrong(table)) == [(50, "height")]
+    assert list(found := wrong(table)) == [*((row, "age") for row in range(30)), (50, "height")]
     assert found[50, "height"].endswith("likely a factor of 10")
 
 
