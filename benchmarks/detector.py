@@ -15,7 +15,7 @@ from ocgp import FormulaDetector
 from ocgp.study.data.planted import planted_problem
 from ocgp.study.metrics import auroc
 from ocgp.study.rivals import NeighbourDistance
-from wrong_cells import swap_cells
+from swapped_cells import swap_cells
 
 VARIANTS = {"default": {}, "no evolution": {"n_rounds": 0}, "no formulas": {"n_formulas": 0}}
 

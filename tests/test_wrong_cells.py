@@ -3,9 +3,9 @@
 import pandas as pd
 import pytest
 
+from swapped_cells import trial
 from tests.workflow.running import snakemake
 from tests.wrongcells.score.test_explaining import clinic
-from wrong_cells import trial
 
 
 def test_each_changed_row_has_one_other_value_of_its_column():

@@ -5,6 +5,7 @@ import pandas as pd
 from scipy import stats
 
 from ocgp.study.judging.stats import estimate
+from ocgp.study.names import METHODS
 
 
 def critical_difference(n_methods: int, n_sets: int) -> float:
@@ -18,3 +19,9 @@ def over_sets(values: pd.Series) -> dict[str, float]:
     if len(values) < 2:
         return {"mean": values.mean(), "low": np.nan, "high": np.nan}
     return estimate(values)._asdict()
+
+
+def best_in_bold(values: pd.DataFrame) -> pd.DataFrame:
+    """As text, with a column for each method."""
+    cells = values.map("{:.3f}".format).rename(columns=METHODS)
+    return cells.mask(values.eq(values.max(axis=1), axis=0).to_numpy(), "**" + cells + "**")

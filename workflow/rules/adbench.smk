@@ -5,6 +5,7 @@ ADBENCH_DIR = config["adbench_dir"] or "<results>/adbench/data"
 
 
 rule fetch_adbench:
+    """Download one of ADBench's sets, and check its SHA-256."""
     input:
         STAMP,
     output:
@@ -13,11 +14,12 @@ rule fetch_adbench:
         "<results>/logs/adbench/fetch-{name}.log",
     wildcard_constraints:
         name="|".join(CHECKSUMS),
+    retries: 2
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        code=code("detector/fetch_adbench", BENCHMARK_CODE),
+        code=code("detector/fetch_adbench", DATA_CODE),
         url=config["adbench"]["url"],
         sha256=lambda w: CHECKSUMS[w.name],
     script:
@@ -25,6 +27,7 @@ rule fetch_adbench:
 
 
 rule score_adbench:
+    """Train and test the detector and its rivals on one of ADBench's sets."""
     input:
         COMPILED,
         data=f"{ADBENCH_DIR}/{{name}}.npz",
@@ -37,8 +40,7 @@ rule score_adbench:
     params:
         code=code("detector/score_adbench", BENCHMARK_CODE),
         content=lambda w: digest(f"{ADBENCH_DIR}/{w.name}.npz") if config["adbench_dir"] else None,
-        seeds=config["adbench"]["seeds"],
-        gp=config["gp"],
+        settings={"seeds": config["adbench"]["seeds"], "gp": config["gp"]},
     script:
         "../scripts/detector/score_adbench.py"
 

@@ -4,40 +4,44 @@ CELL_TABLES = list(
 
 
 rule find_wrong_cells:
+    """Swap cells of one real table, and let the detector and its rivals find them."""
     input:
         STAMP,
     output:
-        runs="<results>/wrong_cells/sets/{package}/{name}/runs.csv",
-        reasons="<results>/wrong_cells/sets/{package}/{name}/reasons.csv",
+        runs="<results>/wrong_cells/sets/{table}/runs.csv",
+        reasons="<results>/wrong_cells/sets/{table}/reasons.csv",
     log:
-        "<results>/logs/wrong_cells/find-{package}-{name}.log",
+        "<results>/logs/wrong_cells/{table}/find.log",
     conda:
         ENVIRONMENT
     params:
-        code=code("detector/find_wrong_cells", BENCHMARK_CODE),
-        table="{package}/{name}",
-        seeds=config["wrong_cells"]["seeds"],
+        code=code("detector/swapped_cells", BENCHMARK_CODE),
+        settings=lambda w: {
+            "seeds": config["wrong_cells"]["seeds"],
+            "is_main": w.table in config["wrong_cells"]["tables"],
+        },
     script:
-        "../scripts/detector/find_wrong_cells.py"
+        "../scripts/detector/swapped_cells.py"
 
 
 rule check_real_table:
+    """Count the rows of one real table that the strict rules accuse."""
     input:
         STAMP,
     output:
-        "<results>/wrong_cells/sets/{package}/{name}/real.csv",
+        "<results>/wrong_cells/sets/{table}/real.csv",
     log:
-        "<results>/logs/wrong_cells/check-{package}-{name}.log",
+        "<results>/logs/wrong_cells/{table}/check.log",
     conda:
         ENVIRONMENT
     params:
         code=code("detector/check_real_table", BENCHMARK_CODE),
-        table="{package}/{name}",
     script:
         "../scripts/detector/check_real_table.py"
 
 
 rule check_made_up_tables:
+    """Try the strict rules on made-up tables with known mistakes."""
     input:
         STAMP,
     output:

@@ -34,8 +34,7 @@ def fit_and_explain(
     normal = features.iloc[np.sort(train)]
     schema = Schema.restore(table.attrs["schema"]) if "schema" in table.attrs else None
     model = FormulaDetector(random_state=0).fit(normal, schema=schema)
-    values, units = normal[list(model.columns_)], table.attrs.get("units", [])
-    model.layout_ = asdict(Layout.learn(values, Options.within(spec), units))
+    model.layout_ = asdict(Layout.learn(Options.within(spec), table.attrs.get("units", [])))
 
     worst = features.iloc[test[np.argsort(model.score_samples(features.iloc[test]))[:SHOWN]]]
     explained = model.explain(worst, top=1).join(is_target.rename("is_target"), on="row")

@@ -1,7 +1,7 @@
 from ocgp.study.jobs.job import logged
 from strict_rules import on_real_table
-from wrong_cells import load
+from swapped_cells import load
 
 with logged(snakemake):
-    name = snakemake.params.table
+    name = snakemake.wildcards.table
     on_real_table(name, load(name)).to_csv(snakemake.output[0], index=False)

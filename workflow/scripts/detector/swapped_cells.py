@@ -10,6 +10,7 @@ from sklearn.ensemble import IsolationForest
 from cell_peers import BoostedTrees, OnIndicators
 from ocgp.errors import InputError
 from ocgp.study.data.splits import stream
+from ocgp.study.jobs.job import logged
 from ocgp.study.metrics import auroc
 from ocgp.study.rivals import NeighbourDistance
 from wrongcells.detector import FormulaDetector
@@ -116,3 +117,11 @@ def benchmark(name: str, table: pd.DataFrame, n_seeds: int) -> tuple[pd.DataFram
                 samples = samples[flags["flagged"]].head(N_SAMPLES)
     columns = ["table", "column", "was", "blamed", "reason"]
     return pd.DataFrame(runs), samples.assign(table=name)[columns]
+
+
+if __name__ == "__main__":
+    with logged(snakemake):
+        name, settings = snakemake.wildcards.table, snakemake.params.settings
+        runs, reasons = benchmark(name, load(name), settings["seeds"])
+        runs.assign(is_main=settings["is_main"]).to_csv(snakemake.output.runs, index=False)
+        reasons.to_csv(snakemake.output.reasons, index=False)
