@@ -83,7 +83,7 @@ def show_wrong(
             rows[rule].append(own["row"].to_numpy())
             examples[rule] = (examples[rule] + own[:EXAMPLES].to_pylist())[:EXAMPLES]
     for rule, finding in as_one.items():
-        print_rows([[printable(f"{rule}: {finding}")]], [])
+        print_rows([[printable(f"Rule: {rule}. {finding}")]], [])
         cause = finding.partition("; ")[2].rstrip(".")
         reasons = [
             [str(each["row"]), printable(each["reason"].removesuffix(f"; {cause}"))]

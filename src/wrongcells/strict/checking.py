@@ -91,7 +91,7 @@ class Check:
     def as_one(self, broken: Mapping[str, int]) -> dict[str, str]:
         """From the wrong cells of each rule: the one finding about each that many rows break."""
         return {
-            text: "; ".join(filter(None, [f"broken {n:,} times", self.causes.get(text)]))
+            text: "; ".join(filter(None, [f"It is broken {n:,} times", self.causes.get(text)]))
             + "."
             for text, n in sorted(broken.items(), key=lambda pair: -pair[1])
             if n >= MANY or (n > 1 and self.causes.get(text))

@@ -29,6 +29,7 @@ from wrongcells.tables.schema import DATE, EMPTY, NUMBER, TEXT, ColumnType, Sche
 from wrongcells.tables.text import key, listing, quoted
 
 VERSION, MAX_BYTES, SAMPLE_ROWS = 1, 2_000_000, 50_000
+INDENT = "Indent with spaces, so that each setting stands under the kind of its rule."
 QUOTES = "An expression that starts with a backtick or a quote, or has a colon, goes in quotes."
 
 
@@ -98,7 +99,8 @@ class RulesFile:
         except yaml.MarkedYAMLError as error:
             marks = [mark.line + 1 for mark in (error.context_mark, error.problem_mark) if mark]
             line = marks[0 if "scanning" in str(error.context) else -1]
-            hint = "Indent with spaces." if "\\t" in str(error.problem) else QUOTES
+            is_indent = "\\t" in str(error.problem) or "block end" in str(error.problem)
+            hint = f"{INDENT} {QUOTES}" if is_indent else QUOTES
             raise InputError(
                 f"{self.path}, line {line}: this is no YAML: {error.problem}. {hint}"
             ) from None
@@ -201,7 +203,8 @@ def numeric_type(cells: pd.Series, schema: Schema, is_date: bool) -> ColumnType:
     text = kinds.sample(cells)
     if is_date or found.kind != NUMBER:
         figures = text[text.str.contains(r"\d")]
-        if is_date or figures.str.lower().str.match(dates.DATE_OR_TIME).sum() > len(figures) / 2:
+        are_dates = figures.str.lower().str.match(rf"{dates.DATE_OR_TIME}|\d{{4}}-\d\d$")
+        if is_date or are_dates.sum() > len(figures) / 2:
             return kinds.DATES._replace(format=dates.date_format(figures) if len(figures) else "")
         found = kinds.NUMBERS._replace(unit=kinds.usual_unit(figures, marks))
     values = Schema({cells.name: found}, schema.marks).numbers(text)

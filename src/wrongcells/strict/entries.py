@@ -78,7 +78,8 @@ def rules_of(entry: Any, rename: Callable[[str], str] = str) -> list[Rule]:
             f"{quoted(words[1])} starts another rule, so it needs its own dash.", words[1]
         )
     given = dict(entry)
-    head = given.pop(word := words[0])
+    if (head := given.pop(word := words[0])) in ("", [], {}):
+        raise Mistake(f"{word} has no value.", word)
     if word == SIGNS:
         margins = (
             head if isinstance(head, dict) else dict.fromkeys(converted(head, list[str], word), 0)
@@ -106,7 +107,8 @@ def built(kind: type[Rule], given: dict[str, Any], rename: Callable[[str], str])
             parse(text)
             return renamed(text, rename)
         except InputError as error:
-            raise Mistake(str(error), text) from None
+            hint = " A text goes in quotes." * (isinstance(error, Mistake) and "=" in text and '"' not in text)
+            raise Mistake(f"{error}{hint}", text) from None
 
     known, values = settings(kind), {}
     for name, value in given.items():

@@ -119,9 +119,12 @@ class Expression:
         for part in parts:
             self.check(part, is_truth, may_be_text)
 
-    def name(self, node: ast.expr) -> str:
+    def name(self, node: ast.AST) -> str:
         """Of the column, if the node is nothing more."""
         return self.columns.get(getattr(node, "id", ""), "")
+
+    def names_in(self, *nodes: ast.expr) -> list[str]:
+        return [name for node in nodes for part in ast.walk(node) if (name := self.name(part))]
 
     @property
     def sides(self) -> tuple[ast.expr, type, ast.expr] | None:
@@ -171,12 +174,19 @@ class Expression:
         a, b = self.value(left, cells, beside), self.value(right, cells, beside)
         slack = np.zeros(1)
         if isinstance(left, ast.BinOp) or isinstance(right, ast.BinOp):
-            slack = NOISE * (np.abs(a) + np.abs(b))
+            # Terms may cancel, so the noise of the arithmetic goes by the largest of them.
+            sizes = [np.abs(cells[n]) for n in self.names_in(left, right)]
+            slack = NOISE * reduce(np.add, sizes, np.fmin(np.abs(a), np.abs(b)))
+            slack[np.isinf(slack)] = 0
             if beside and op in (ast.Eq, ast.NotEq):
                 slack += 0.999 * beside.steps(a)
         lead = np.where(np.abs(a - b) <= slack, 0, a - b)
         lead += margin * (-1 if op in (ast.Lt, ast.LtE) else op in (ast.Gt, ast.GtE))
-        return np.where(np.isfinite(a - b), OPERATORS[op](lead, 0), np.nan)
+        is_known = np.isfinite(lead)
+        if np.isinf(lead).any():  # A division by 0 gives infinity, and so does a word.
+            names = self.names_in(left, right)
+            is_known |= np.isinf(lead) & np.all([np.isfinite(cells[n]) for n in names], axis=0)
+        return np.where(is_known, OPERATORS[op](lead, 0), np.nan)
 
 
 def connected(truths: list[np.ndarray], is_or: bool) -> np.ndarray:

@@ -14,7 +14,7 @@ from wrongcells.strict.rule import Allowance, ColumnRule
 from wrongcells.tables.schema import DATE
 from wrongcells.tables.text import joined
 
-MIN_FULL_ROWS, SIZES, BY_CHANCE, SHOWN = 50, (20, 100, 1000), 1e-6, 8
+MIN_FULL_ROWS, SIZES, BY_CHANCE, SHOWN = 50, (20, 100, 1000, 10_000, 100_000), 1e-6, 8
 SUMMARY = "\0summary"  # of each chunk: its rows, and the least and the most of what is compared
 PERIOD = r"(?i)year|quarter|month|week|day|period|season|batch|version"  # one for each delivery
 

@@ -133,6 +133,7 @@ class Range(Rule):
         span, expected = self.span(cells.columns), cells.show(name, repair)
         where = f"where {self.by} is {self.group}, " if self.by else ""
         clause = f"{where}that is far from the others, which are {span}"
+        clause += f" unless {self.unless}" * bool(self.unless)
         if self.per:
             other = self.per if name == self.column else self.column
             shown, subject = cells.show(other, cells[other][row]), self.subject(cells.columns)
@@ -209,14 +210,12 @@ def learn_range(
     else:
         # Short, and the same on every processor.
         places = 3 - int(np.floor(np.log10(min(usual[0] - low, high - usual[1]) + 1e-300)))
-        rule.limits = [round(end, places) for end in (low, high)]
+        rule.limits = [round(float(end), places) for end in (low, high)]
         rule.usual = [float(f"{end:.4g}") for end in usual] if per else usual
         middle = [float(f"{end:.6g}") for end in np.quantile(values[~is_far], [0.05, 0.95])]
         rule.middle = middle if 0 < middle[1] < 10 * middle[0] and not is_date else []
         far, counts = np.unique(values[is_far], return_counts=True)
-        is_meant = (counts > 2) & (
-            (far == 0) | (may_slip & (counts > 2 + allowed.repeats(len(values))))
-        )
+        is_meant = may_slip & (counts > 2 + allowed.repeats(len(values)))
         rule.codes = far[is_meant].tolist()
     if rule.middle or is_date or not may_slip:
         yield with_exceptions(rule.but(is_open_ended=False), cells, is_plain=not may_slip)

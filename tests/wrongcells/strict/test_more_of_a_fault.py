@@ -1,0 +1,57 @@
+"""More of a plain fault, up to a fifth of the rows, never turns a failure into a pass."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from wrongcells.strict.rulebook import Rulebook
+from wrongcells.tables.options import Options
+from wrongcells.tables.schema import Schema
+
+
+def orders(n, rng):
+    net, tax = rng.lognormal(4, 0.7, n).round(2), rng.uniform(1, 60, n).round(2)
+    ids = [[f"INV-{k:05}" for k in range(n)], 7000 + np.arange(n), rng.choice(["a", "b"], n)]
+    day = np.datetime64("2024-01-01") + rng.integers(300, size=n)
+    table = {"ref": ids[rng.integers(3)], "day": day.astype(str), "age": rng.integers(18, 80, n)}
+    return pd.DataFrame(table | {"net": net, "tax": tax, "total": (net + tax).round(2)})
+
+
+def word(table, rows, rng):
+    words = [["ERROR"], ["#REF!", "tbd", "-"], [f"{k}o.5" for k in range(99)]][rng.integers(3)]
+    table["total"] = table["total"].astype(object)
+    table.loc[rows, "total"] = rng.choice(words, len(rows))
+
+
+def far(table, rows, rng):
+    table.loc[rows, "age"] = rng.choice([999, 9999, 300, -999])
+
+
+def date(table, rows, rng):
+    table.loc[rows, "day"] = rng.choice(["2024-13-45", "2024-02-30", "soon", "0000-00-00"])
+
+
+def copy(table, rows, rng):
+    others = table.index.difference(rows)
+    table.loc[rows] = table.loc[rng.choice(others, len(rows))].set_axis(rows)
+
+
+def broken_sum(table, rows, rng):
+    name, own = rng.choice(["total", "net"]), np.ones(len(rows))
+    errors = [rng.uniform(1, 50, len(rows)), rng.choice([-3, 7], len(rows)), own, -table[name][rows]]
+    table.loc[rows, name] = (table[name][rows] + errors[rng.integers(4)]).round(2)
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("fault", [word, far, date, copy, broken_sum])
+def test_more_of_a_fault_still_fails(fault, seed):
+    rng = np.random.default_rng([seed, len(fault.__name__)])
+    clean = orders(n := rng.integers(60, 700), rng)
+    order = np.roll(np.arange(n), rng.integers(n)) if rng.random() < 0.3 else rng.permutation(n)
+    for n_rows in (rng.integers(1, n // 10), n // 5):
+        table = clean.copy()
+        fault(table, order[:n_rows], np.random.default_rng(seed))
+        table = table.astype("str")
+        found = Rulebook.learn(table, Schema.learn(table, Options())).wrong_cells(table)
+        assert len(found) == n_rows
+        assert fault is copy or set(found["row"]) == set(order[:n_rows])
