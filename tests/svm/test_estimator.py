@@ -119,7 +119,7 @@ def sweep(grids):
     names, train = np.array(["a", "b", "c"]), rng.normal(size=(109, 3))
     split = Split(names, train, 109, ROWS, np.arange(40) < 20, np.arange(109))
     problem = Problem(split, rng.uniform(-9, 9, (10_000, 3)))
-    return baselines.SVMs.under(Reading(), problem).sweep(grids, 20)
+    return baselines.SVMs.under(Reading(), problem).sweep(grids, 20)[0]
 
 
 def test_a_sweep_records_an_impossible_nu_and_goes_on():

@@ -110,7 +110,7 @@ class LayeredModel(Model):
             if len(each.formula.columns()) > 1 and not each.formula.is_square
         }
         rules = [rule_from(each, columns, max(n_rows, 1)) for each in tightest.values()]
-        return cls(columns, rules, density, 0, layers, {k: state[k] for k in FIELDS})
+        return cls(columns, rules, density, 0, True, layers, {k: state[k] for k in FIELDS})
 
 
 def column_from(

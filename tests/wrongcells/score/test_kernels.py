@@ -27,7 +27,8 @@ FUNCTIONS = {
 @np.errstate(all="ignore")
 def test_a_mutated_term_means_the_same_to_the_kernel_to_numpy_and_as_text(seed):
     rng, tokens, size = np.random.default_rng(seed), np.zeros(MAX_TOKENS, int), 1
-    given = Leaves(rng.normal(size=(2, 6)).round(1), np.array([0.5, 0]), np.array([2.0, 0.1]))
+    cells = rng.normal(size=(2, 6)).round(1)
+    given = Leaves(cells, cells, np.array([0.5, 0]), np.array([2.0, 0.1]))
     leaves, stack = np.array([given.of(token) for token in range(4)]), np.zeros((MAX_TOKENS, 6))
     for _ in range(15):
         size = mutate_term(rng, tokens, size, rng.integers(4), grow=rng.random() < 0.3)

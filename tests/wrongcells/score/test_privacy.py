@@ -52,7 +52,8 @@ def test_no_form_of_a_model_holds_an_id_a_date_or_free_text(tmp_path):
                 {k: f"rang the {k}th time, and was upset" for k in range(0, n, 30)}
             ),
             "kin": pd.Series({k: f"Hopper{k}" for k in range(0, n, 30)}),
-        }
+        },
+        index=range(n),
     )
     table = private.assign(ward=np.array(["east", "west"])[who % 2], kg=rng.normal(70, 9, n))
     model = small_detector().fit(table)

@@ -147,6 +147,7 @@ def test_a_seed_gives_the_same_file_with_narrower_vector_instructions(tmp_path):
     """On a processor without them the settings change nothing."""
     code = """
 import sys, numpy as np
+sys.path.append("workflow/scripts/detector")
 from made_up import invoices
 from tests.wrongcells.score.test_saving import KINDS, awkward, small_detector
 table = awkward(KINDS, 400, np.random.default_rng(0))

@@ -128,7 +128,7 @@ def test_a_workbook(tmp_path):
     for options in ({}, {"decimal": ",", "thousands": "."}, {"header_line": 4}):
         pd.testing.assert_frame_equal(read_table(path, **options), TABLE)
     sheet, title = read_table(path).attrs["notes"]
-    assert "'Codes', set `sheet`" in sheet and "lines 1, 2, 3" in title
+    assert "not 'Cover', 'Codes'" in sheet and "lines 1, 2, 3" in title
     found = read_table(path, sheet="codes", categorical="code")
     assert found.to_dict("list") == {"code": ["007", "8"], "day": ["2024-03-01"] * 2}
     with pytest.raises(InputError, match="no sheet 'April'. Valid choices: 'Cover', 'March'"):
@@ -249,7 +249,7 @@ def test_a_last_row_called_total_is_skipped_only_if_it_sums_up(read, foot, n_row
 
 @pytest.mark.parametrize("code", ["{}", "A-{}"])
 @pytest.mark.parametrize(
-    "foot, n_rows", [("Confidential,,", 30), ("Average,2,3", 30), ("NA,,", 31), ("A-30,,", 31)]
+    "foot, n_rows", [("Confidential,,", 30), ("Average,1.43,2.83", 30), ("NA,,", 31), ("A-30,,", 31)]
 )
 def test_a_lone_word_under_numbers_or_codes_is_no_row(tmp_path, code, foot, n_rows):
     rows = [f"{code.format(i)},{i % 4},{i % 7}" for i in range(30)]

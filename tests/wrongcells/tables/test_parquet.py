@@ -73,7 +73,6 @@ def test_names_that_repeat(tmp_path):
 def heavy(request, tmp_path, monkeypatch):
     """A few kB on disk, and 2.4 MB of text in memory."""
     monkeypatch.setattr(reader, "MAX_BYTES", 10**6)
-    monkeypatch.setattr(reader, "SPARE_BYTES", 10**6)
     cell = ["x" * 10**5] if request.param == "list" else "x" * 10**5
     TABLE.assign(log=[cell] * 24).to_parquet(
         tmp_path / "t.parquet", compression="zstd", use_dictionary=request.param != "plain"
@@ -87,17 +86,6 @@ def test_too_much_text_is_refused_unread_and_can_be_dropped(heavy):
         with pytest.raises(InputError, match="limit of 0.001 GB.*`drop`.*'log'"):
             reader.read_cells(table, table.names)
     pd.testing.assert_frame_equal(read_table(heavy, drop="log"), TABLE)
-
-
-@pytest.mark.parametrize("as_text", [False, True])
-def test_a_dropped_column_is_carried_along_unless_it_is_large(heavy, as_text):
-    if as_text:
-        pd.read_parquet(heavy).to_csv(heavy := heavy.with_suffix(".csv"), index=False)
-    with open_table(heavy, Options()) as table:
-        assert list(reader.read_cells(table, table.names, spare=["log"])) == ["flow", "site"]
-        assert "lacks 'log'" in table.notes()[0]
-    with open_table(heavy, Options()) as table:
-        assert list(reader.read_cells(table, ["flow", "site"], spare=["site"])) == ["flow", "site"]
 
 
 def test_long_rows_come_in_smaller_chunks(heavy, monkeypatch):

@@ -13,7 +13,6 @@ from wrongcells.score.explaining.findings import Cell, Finding, Line, Where, usu
 from wrongcells.score.explaining.wording import conditions, names, value_text
 from wrongcells.score.kernels.distances import neighbours
 from wrongcells.score.scoring.columns import Numbers
-from wrongcells.score.scoring.density import MIN_ROWS
 from wrongcells.score.scoring.formula import Formula, leaf_text
 from wrongcells.score.scoring.model import Model
 from wrongcells.score.scoring.rules import ClassRule, RangeRule, Rule, baseline
@@ -171,8 +170,7 @@ class Evidence:
     def by_distance(self, row: int) -> tuple[int, Finding] | None:
         """The column in which the row lies furthest from the mean of the nearest centres."""
         order, similar = self.similar
-        assert self.model.density
-        verb = SIMILAR + " usually" * bool(self.model.density.counts.min() >= MIN_ROWS)  # as means
+        verb = SIMILAR if self.model.has_rows else f"{SIMILAR} usually"  # Means lie closer.
         for j in order[row].tolist():
             cell, (low, middle, high) = self.cell(row, j), similar[row, j].tolist()
             column = cell.column

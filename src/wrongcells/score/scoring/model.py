@@ -25,7 +25,7 @@ CHUNK_CELLS, MIN_CHUNK_ROWS = 400_000, 1000
 def chunks(n_rows: int, n_columns: int) -> list[slice]:
     """Of rows to score at once. They have equal sizes, so that threads finish together."""
     most = max(MIN_CHUNK_ROWS, CHUNK_CELLS // max(n_columns, 16))
-    return list(gen_even_slices(n_rows, -(-n_rows // most) or 1))
+    return list(gen_even_slices(n_rows, -(-n_rows // most))) if n_rows else []
 
 
 def mean(lines: Sequence[np.ndarray], weights: Sequence[float]) -> np.ndarray | float:
@@ -48,6 +48,7 @@ class Model:
     rules: Sequence[Rule] = ()
     density: Density | None = None
     most_gaps: int = 0  # in all but a few training rows
+    has_rows: bool = False  # as centres, which only formats 1 to 3 had
 
     @cached_property
     def names(self) -> list[str]:
@@ -177,4 +178,5 @@ class Model:
         rules = [restore_rule(rule, columns) for rule in state["rules"]]
         width = int(cls(columns).starts[-1])
         density = None if state["density"] is None else Density.restore(state["density"], width)
-        return cls(columns, rules, density, index(state["most_gaps"], len(columns) + 1))
+        most_gaps = index(state["most_gaps"], len(columns) + 1)
+        return cls(columns, rules, density, most_gaps, has_rows="format" not in state)
