@@ -7,8 +7,6 @@ import pytest
 from made_up import SPOILT, TABLES, invoices
 from mistakes import spoil
 from tests.wrongcells.strict.common import amounts, learn, rules, wrong
-from wrongcells.strict.checking import Check
-from wrongcells.strict.unique import Seen
 
 
 @pytest.mark.parametrize("name", TABLES)
@@ -56,12 +54,12 @@ def test_a_tail_is_no_order_and_a_wall_is():
     assert [row for row, _ in wrong(table)] == [4]
 
 
-def test_far_values_but_no_long_tail_and_no_code():
+def test_far_values_but_no_long_tail():
     table, rng = amounts(2000)
     table["wealth"], table["age"] = (rng.pareto(1, 2000) + 1).round(2), rng.integers(18, 90, 2000)
     table["height"] = rng.normal(170, 8, 2000).round(1)
     table.loc[:29, "age"], table.loc[50, "height"] = 999, 1705.0
-    assert list(found := wrong(table)) == [(50, "height")]
+    assert list(found := wrong(table)) == [*((row, "age") for row in range(30)), (50, "height")]
     assert found[50, "height"].endswith("likely a factor of 10")
 
 
@@ -102,13 +100,6 @@ def test_later_dates_and_longer_ids_are_right_and_repeats_are_found_across_chunk
     book, later = learn(table), table.assign(invoice=[f"INV-{99_900 + k}" for k in range(600)])
     later[["issued", "paid"]] += pd.DateOffset(years=12)
     later.loc[555, "invoice"] = later.invoice[2]
-    check = Check(book.rules)
-    found = pd.concat(book.wrong_cells(later[k : k + 100], check) for k in range(0, 600, 100))
+    chunks = [later[k : k + 100] for k in range(0, 600, 100)]
+    found = pd.concat(map(book.check(chunks).wrong_cells, chunks))
     assert found.row.tolist() == [555] and "as in row 2," in found.reason.iloc[0]
-
-
-def test_seen_against_a_dictionary():
-    codes, seen, first = np.random.default_rng(0).integers(500, size=700), Seen(), {}
-    lines = np.array([codes, np.arange(700), codes], float)
-    found = np.hstack([seen.add(part) for part in np.array_split(lines, 23, axis=1)])
-    assert found[1].tolist() == [first.setdefault(code, k) for k, code in enumerate(codes)]
