@@ -26,6 +26,7 @@ from wrongcells.score.scoring import calibration
 from wrongcells.score.scoring.calibration import fewest_held_out, held_out_size
 from wrongcells.score.scoring.columns import Categories
 from wrongcells.score.scoring.formula import leaf_text
+from wrongcells.strict.declared import RulesFile
 from wrongcells.strict.rulebook import Rulebook, Unlearnt
 from wrongcells.tables.schema import Schema
 
@@ -172,15 +173,17 @@ class FormulaDetector(Fitted):
         p = calibration.p_values(self.calibration_, scores)
         return flag_table(table.index, flagged, p, scores, found)
 
-    def wrong_cells(self, X: ArrayLike) -> pd.DataFrame:
+    def wrong_cells(self, X: ArrayLike, rules: str | os.PathLike[str] | None = None) -> pd.DataFrame:
         """A line for each cell that breaks a strict rule, in new rows or in those that were fitted.
 
         It has the label of the `row`, the `column`, its `value`, what was `expected`, the `kind`
-        of rule, and the `reason`.
+        of rule, and the `reason`. With `rules`, the rules of that file stand in for the model's.
         """
         table = inputs.new_table(self, X, by_name=True)
         self.schema_.select(table, self._model.names)  # It names a column that is absent.
-        return self.strict_rules_.wrong_cells(table).drop(columns=["rule", "place"])
+        strict = self.strict_rules_
+        strict = strict if rules is None else RulesFile(rules).instead_of(strict, table)
+        return strict.wrong_cells(table).drop(columns=["rule", "place"])
 
     def explain(self, X: ArrayLike, top: int = 3) -> pd.DataFrame:
         """For each row, up to `top` formulas or cells outside their range, the likeliest first.

@@ -14,7 +14,6 @@ from wrongcells.cli.terminal import percent
 from wrongcells.score.scoring.calibration import fewest_held_out, threshold
 from wrongcells.strict.declared import RulesFile
 from wrongcells.strict.rulebook import Rulebook
-from wrongcells.tables.schema import Schema
 from wrongcells.tables.text import key, listing, quoted
 
 SHOWN = 5
@@ -47,11 +46,7 @@ def rules_for(
 ) -> Rulebook:
     own, dropped = model.strict_rules_, first.options.drop
     if declared:
-        schema = Schema.learn(first.table, first.options)
-        schema = replace(
-            schema, columns={n: own.schema.columns.get(n, c) for n, c in schema.columns.items()}
-        )
-        return declared.rulebook(first.table, schema, own.columns, dropped)
+        return declared.instead_of(own, first.table, first.options)
     if new := [name for name in first.table if name not in own.schema.columns]:
         console.note(f"The model has no rules for {listing(new, 10)}.")
     unwanted = set(map(key, dropped))

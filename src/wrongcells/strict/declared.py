@@ -25,6 +25,7 @@ from wrongcells.strict.words import READABLE, Date, Number
 from wrongcells.tables import dates, kinds
 from wrongcells.tables.notes import STRAY_SHARE, other_marks
 from wrongcells.tables.numbers import PLAIN
+from wrongcells.tables.options import Options
 from wrongcells.tables.schema import DATE, EMPTY, NUMBER, TEXT, ColumnType, Schema
 from wrongcells.tables.text import key, listing, quoted
 
@@ -116,7 +117,7 @@ class RulesFile:
         table: pd.DataFrame,
         schema: Schema,
         known: dict[str, Column] | None = None,
-        dropped: Collection[str] = (),
+        dropped: Collection[Any] = (),
     ) -> Rulebook:
         """For a table, or its first chunk. A model's columns are `known`, and others looked at."""
         names = [*schema.present(table), *dropped]
@@ -160,6 +161,16 @@ class RulesFile:
             READABLE[c.kind](n).but(is_implied=True) for n, c in figures.items() if n in compared
         )
         return Rulebook(schema, columns, rules, unchecked)
+
+    def instead_of(
+        self, own: Rulebook, table: pd.DataFrame, options: Options | None = None
+    ) -> Rulebook:
+        """Of a model's rules. What the model knows of a column still counts."""
+        known = own.schema.present(table)
+        is_new = ~table.columns.map(key).isin(list(map(key, known)))
+        new = Schema.learn(table.loc[:, is_new].rename(columns=str), options).columns
+        schema = replace(own.schema, columns={n: own.schema.columns[n] for n in known} | dict(new))
+        return self.rulebook(table, schema, own.columns, options.drop if options else ())
 
     def types(
         self,

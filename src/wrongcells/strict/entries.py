@@ -107,7 +107,9 @@ def built(kind: type[Rule], given: dict[str, Any], rename: Callable[[str], str])
             parse(text)
             return renamed(text, rename)
         except InputError as error:
-            hint = " A text goes in quotes." * (isinstance(error, Mistake) and "=" in text and '"' not in text)
+            hint = " A text goes in quotes." * (
+                isinstance(error, Mistake) and "=" in text and '"' not in text
+            )
             raise Mistake(f"{error}{hint}", text) from None
 
     known, values = settings(kind), {}

@@ -86,6 +86,7 @@ def are_numbers(text: pd.Series, values: np.ndarray) -> bool:
     is_number = np.isfinite(values[~np.isnan(values)])
     words = text[np.isinf(values)]
     are_codes = words[words.str.contains(r"\d")].nunique() > FEW  # as among postcodes or tickets
+    are_codes = are_codes and mostly(values[np.isfinite(values)] % 1 == 0, 0.5)
     # The bar is well under four fifths, since a sample of a column that is a fifth words varies.
     return mostly(is_number, NEARLY_ALL if are_codes else 0.75)
 

@@ -24,7 +24,7 @@ def word(table, rows, rng):
 
 
 def far(table, rows, rng):
-    table.loc[rows, "age"] = rng.choice([999, 9999, 300, -999])
+    table.loc[rows, "age"] = rng.choice([999, 9999, 600, -999])
 
 
 def date(table, rows, rng):
