@@ -109,8 +109,8 @@ class Key(Rule):
         if not expected and not cells.columns[name].is_private and len(self.key) == 1:
             others = [cells.show(name, other) for other in self.others(cells[self.gives][row])]
             expected = joined(others) if 0 < len(others) <= SHOWN and all(others) else ""
-        fits = f"goes with {expected}" if expected else f"is not that of {joined(keys, 'and')}"
-        return expected or f"another {name}", f"{self.claim({})}, and {value} {fits}"
+        expected = expected or f"another {name}"
+        return expected, f"where {self.gives} is {value} it should be {expected}"
 
 
 def learn_key(cells: Cells, key: list[str], name: str, allowed: Allowance) -> Key | None:

@@ -176,7 +176,8 @@ def learn_signs(cells: Cells, allowed: Allowance, derived: set[str]) -> Iterator
         if len(distinct) == 1 and counts[0] > allowed.repeats(len(values)):
             continue  # A code, such as -1.
         if (width := margin(values, allowed, False)) is not None:
-            if not values.all():  # What can be 0 can often be a little less, as a height can.
+            # What can be 0, or a few units of its last place, can often be a little less.
+            if not values.all() or np.abs(values).min() / 10 < cells.columns[name].step < 1:
                 width = max(width, rounded(np.quantile(values, 0.25)))
             never_0 = cells.columns[name].step == 1 and values.all() and (values == 1).sum() >= 100
             rule = Comparison(f"{symbol(name)} {'>' if never_0 else '>='} 0", width * (not never_0))

@@ -144,6 +144,8 @@ def in_a_formula(cells: Cells, name: str, identity: Identity) -> NotNull | None:
     applies, breaks = identity.test(cells.changed({name: np.where(is_gap, 0, cells[name])}))
     if (is_gap & applies & ~breaks).any() or not (is_gap & breaks).any():
         return None
+    if "/" in identity.expression and any((cells[n][is_gap] == 0).any() for n in identity.inputs):
+        return None  # A ratio with a 0 in it is often left blank.
     others = [n for n in identity.names if n != name and np.isnan(cells[n][is_gap]).any()]
     conditions = [*(f"{symbol(other)} is null" for other in others), identity.unless]
     return NotNull(name, unless=" or ".join(filter(None, conditions)))
