@@ -115,11 +115,11 @@ class Identity(Rule):
             one, twice = (self.slope(cells.changed({name: k * value}), name) for k in (1, 2))
             power = np.nan_to_num(np.round(1 + np.log2(twice / one)), posinf=1, neginf=1)
             power[power == 0] = 1
-            for _ in range(4):
+            for step in range(4):
                 trial = cells.changed({name: value})
                 change = (trial[self.column] - self.result(trial)) / self.slope(trial, name)
-                value = value * (1 + power * change / value) ** (1 / power)
-                value = np.where(value == 0, 1e-12, value)
+                better = value * (1 + power * change / value) ** (1 / power)
+                value = np.where(np.isfinite(better) | (not step), better, value)  # as at 0
             solved[name] = value
         for name, value in solved.items():
             if cells.columns[name].is_text:

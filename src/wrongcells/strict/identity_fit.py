@@ -212,7 +212,7 @@ def is_strict(rule: Candidate, cells: Cells, allowed: Allowance) -> bool:
     for value in np.unique(group):
         spread[group == value] = np.abs(target[group == value] - np.median(target[group == value]))
     # Only rows that differ from the usual value put it to the test.
-    differs = spread > 0
+    differs = spread > bound
     if (differs & ~breaks).sum() < max(MIN_ROWS / 2, MOST * differs.sum()):
         return False
     if len(np.unique(target)) < FEW_VALUES and breaks.any():

@@ -27,6 +27,7 @@ SCREEN_ROWS, MIN_NUMBER_ROWS, EDGE = 400, 50, 0.05
 BY_CHANCE, DATES_BY_CHANCE = 0.1, 0.02  # Rows paired at random must break it so often.
 ALIKE = 0.8  # Without a wall, two columns must rise together, as a low and a high do.
 WALL, MIN_MISSING = 10, 12  # A wall has so many times fewer rows beyond it than a tail would.
+NOISE = 1e-6  # of figures that were computed, and not rounded
 MAX_GROUPINGS, HEAD_ROWS = 6, 5000
 # For each sign: how it reads for numbers and for dates, and the sign with its sides exchanged.
 SIGNS: dict[type, tuple[str, str, type]] = {
@@ -218,15 +219,17 @@ def order(cells: Cells, name: str, lower: str, allowed: Allowance) -> float | No
         return width
 
     # Numbers are often in order for softer reasons, so ask for more.
-    pairs = np.unique(evenly((high + 1j * low)[given]))
-    slight = max(np.median(lead) / 2, 3 * cells.columns[name].step)
+    pairs, step = np.unique(evenly((high + 1j * low)[given])), cells.columns[name].step
+    slight = max(np.median(lead) / 2, 3 * step, np.quantile(lead[lead > 0], 0.25))
     n_slight = ((lead < 0) & (lead >= -slight)).sum()
     if len(pairs) < MIN_NUMBER_ROWS or n_slight >= max(3, (lead < 0).sum() / 2):
         return None
-    if width and not pd.DataFrame([pairs.real, pairs.imag]).T.corr("spearman")[0][1] > ALIKE:
-        return None
     has_ties = (lead == 0).mean() >= EDGE  # Amounts that are never equal may still cross.
-    return width or rounded(np.quantile(lead, EDGE)) * (not has_ties)
+    is_alike = pd.DataFrame([pairs.real, pairs.imag]).T.corr("spearman")[0][1] > ALIKE
+    if (width or not has_ties) and not is_alike:
+        return None
+    noise = 0 if step else NOISE * np.abs(high[given]).max()
+    return width or rounded(noise if has_ties else np.quantile(lead, EDGE))
 
 
 def learn_totals(cells: Cells, allowed: Allowance) -> Iterator[NeverFalls]:

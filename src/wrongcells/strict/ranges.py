@@ -15,8 +15,9 @@ from wrongcells.tables.schema import CATEGORY, DATE, NUMBER
 
 # A far value lies past a jump. That is so many times the range of the others,
 WIDE, DATES_WIDE, YEAR = 20, 3, 365.25
-# or a factor that is so many times what the last values lead one to expect,
-LEAST_FACTOR, TAIL, N_TAIL = 2.5, 10, 20
+# or a factor that is so many times what the last values lead one to expect (and the least is
+# larger above values that vary widely),
+LEAST_FACTOR, WIDE_FACTOR, TAIL, N_TAIL = 2.5, 4, 10, 20
 # or, if a slip of the point would explain it, this factor and so many times the usual reach.
 SLIP_FACTOR, REACH, MIN_GROUP_ROWS, MAX_GROUPS = 2, 4, 50, 12
 TIGHTER, MAX_PARTNERS, SAMPLE_ROWS = 0.6, 20, 500
@@ -138,7 +139,9 @@ class Range(Rule):
             other = self.per if name == self.column else self.column
             shown, subject = cells.show(other, cells[other][row]), self.subject(cells.columns)
             clause, span = f"{other} is {shown}, and elsewhere {subject} is {span}", f"near {shown}"
-        return (span, clause) if np.isnan(repair) else (expected, f"{clause}; {expected} would fit")
+        return (
+            (span, clause) if np.isnan(repair) else (expected, f"{clause}, so {expected} would fit")
+        )
 
 
 def limit(ordered: np.ndarray, n_few: int, is_date: bool, may_slip: bool) -> float:
@@ -158,7 +161,8 @@ def limit(ordered: np.ndarray, n_few: int, is_date: bool, may_slip: bool) -> flo
         side = ordered[np.searchsorted(ordered, 0, "right") : n] if sign > 0 else ordered[:n]
         if sign and len(side) >= MIN_ROWS and is_few:
             top = sign * np.log(np.abs(np.unique(side[-50 * N_TAIL :])[-N_TAIL:]))
-            jumps = [max(np.log(LEAST_FACTOR), TAIL * np.mean(top - top[0]))] * (len(top) > 4)
+            least = WIDE_FACTOR if sign > 0 and last > WIDE * first else LEAST_FACTOR
+            jumps = [max(np.log(least), TAIL * np.mean(top - top[0]))] * (len(top) > 4)
             if may_slip:
                 middle, reach = sign * np.log(np.abs(side[[len(side) // 2, -len(side) // 40]]))
                 end = middle + max(np.log(5), REACH * (reach - middle))
@@ -173,6 +177,8 @@ def limit(ordered: np.ndarray, n_few: int, is_date: bool, may_slip: bool) -> flo
     jumps = ordered[places] - ordered[places - 1]
     sizes = np.minimum(np.abs(ordered[places]), np.abs(ordered[places - 1]))
     is_jump = jumps > np.minimum(sizes, ordered[places - 1] - ordered[n_few])
+    # Many that lie at all distances are a long tail.
+    is_jump &= (places >= len(ordered) - n_few) | (ordered[-1] <= 1000 * np.abs(ordered[places]))
     for n in places[is_jump & (jumps > 0)][:50].tolist():
         if ordered[n] > (found := after(n, len(np.unique(ordered[n:])) <= n_few)):
             return found
@@ -193,6 +199,9 @@ def learn_range(
         -limit(-values[::-1], n_few, is_date, may_slip),
         limit(values, n_few, is_date, may_slip),
     )
+    least = values[min(np.searchsorted(values, low), len(values) - 1)]
+    if cells.columns[name].step == 1 and not may_slip and least < min(100, np.median(values) / 2):
+        low = min(low, 0)  # Small counts and codes may go down to 0.
     is_far = (values < low) | (values > high)
     if is_far.all():
         return
@@ -217,7 +226,8 @@ def learn_range(
         far, counts = np.unique(values[is_far], return_counts=True)
         is_meant = may_slip & (counts > 2 + allowed.repeats(len(values)))
         rule.codes = far[is_meant].tolist()
-    if rule.middle or is_date or not may_slip:
+    is_loose = per and not 0 < usual[1] < 10 * usual[0]  # Then a factor of 10 is no news.
+    if (rule.middle and not is_loose) or is_date or not may_slip:
         yield with_exceptions(rule.but(is_open_ended=False), cells, is_plain=not may_slip)
 
 

@@ -36,14 +36,14 @@ def is_divisor(weight: float) -> bool:
 
 def product_text(weight: float, term: Term, bracket: str = "") -> str:
     """Without the weight's sign."""
-    weight = float(f"{abs(weight):.12g}")
+    weight = float(f"{abs(weight):.16g}")
     above = [symbol(n) + f"**{p}" * (p > 1) for n, p in term.items() if p > 0]
     below = [symbol(n) + f"**{-p}" * (p < -1) for n, p in term.items() if p < 0]
     above += [f"({bracket})"] * bool(bracket)
     if above and is_divisor(weight):
-        below.append(f"{1 / weight:.10g}")
+        below.append(f"{1 / weight:.15g}")
     elif weight != 1 or not above:
-        above.insert(0, f"{weight:.10g}")
+        above.insert(0, f"{weight:.15g}")
     return " / ".join([" * ".join(above), *below])
 
 

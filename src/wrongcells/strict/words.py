@@ -11,6 +11,7 @@ from wrongcells.tables.schema import DATE, NUMBER
 from wrongcells.tables.text import clean_text, quoted
 
 MEASURED = r"t|tr|trace|[<>≤≥]=? ?\d+([.,]\d+)?"  # too little or too much to give a figure
+NUMBERED = r"\d+[abc]"  # as houses are
 MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 OTHER_LANGUAGE = rf"\d\d?[-. ]+(?!(?:{MONTHS})\b)[^\W\d]{{3,9}}[-. ]+\d{{2,4}}\b"
 
@@ -51,7 +52,8 @@ def learn_readable(cells: Cells, unchecked: list[str]) -> Iterator[Number]:
     for name in cells.named(NUMBER, DATE):
         words = clean_text(cells.written[name][np.isinf(cells[name])])
         if cells.columns[name].kind == NUMBER:
-            yield Number(name, sorted(set(words[words.str.fullmatch(MEASURED)])))
+            right = MEASURED + f"|{NUMBERED}" * (cells.columns[name].step == 1)
+            yield Number(name, sorted(set(words[words.str.fullmatch(right)])))
             continue
         n_rows, n_foreign = (~np.isnan(cells[name])).sum(), words.str.match(OTHER_LANGUAGE).sum()
         if len(words) <= Allowance().breaks(n_rows, A_FIFTH) and n_foreign <= 2:
