@@ -217,6 +217,9 @@ def is_strict(rule: Candidate, cells: Cells, allowed: Allowance) -> bool:
         return False
     if len(np.unique(target)) < FEW_VALUES and breaks.any():
         return False
+    flags = [name for name in rule.inputs if len(cells.columns[name].choices) == 2]
+    if breaks.any() and any(sum(name in term for term in rule.terms) > 1 for name in flags):
+        return False  # It picks one column or another, and there may be a third case.
     if (
         len(rule.terms) == 1
         and rule.weights == [[1]]

@@ -128,9 +128,8 @@ def learn_key(cells: Cells, key: list[str], name: str, allowed: Allowance) -> Ke
         return None
     if others["n"][others["is_meant"]].sum() > max(n_breaks / 3, 2):
         return None
-    n_unlike = usual["value"].value_counts().iloc[1:].sum()
-    if cells.columns[key[0]].kind in (NUMBER, DATE) and n_unlike < 2 + len(usual) / 100:
-        return None  # One figure stands out, as 0 or the last day does, and the rest give nothing.
+    if n_breaks and cells.columns[key[0]].kind == NUMBER and usual["value"].nunique() == 2:
+        return None  # A flag that follows a figure has borderline cases.
     commonest = pairs.groupby("value")["n"].sum().idxmax()
     n_telling = (usual["n"] - 1)[usual["value"] != commonest].sum()
     if n_telling < max(MIN_ROWS, BY_CHANCE * n_breaks / (1 + 100 * allowed.typos)):

@@ -191,7 +191,8 @@ def learn_range(
     rule = Range(name, [0, 0], [0, 0], per=per, by=by, group=group)
     is_date = cells.columns[name].kind == DATE
     rule.is_open_ended = is_date and int((cells[name] // 1 == NO_END).sum()) > 1
-    values = np.sort((values := rule.measure(cells))[np.isfinite(values)])
+    given = (given := rule.measure(cells))[np.isfinite(given)]
+    values = np.sort(given)
     if len(values) < MIN_ROWS or values[0] == values[-1]:
         return
     n_few, may_slip = min(int(allowed.breaks(len(values))), len(values) // 5), bool(per or by)
@@ -203,7 +204,8 @@ def learn_range(
     if cells.columns[name].step == 1 and not may_slip and least < min(100, np.median(values) / 2):
         low = min(low, 0)  # Small counts and codes may go down to 0.
     is_far = (values < low) | (values > high)
-    if is_far.all():
+    is_series = not is_date and cells.columns[name].step == 1 and (given == values).all()
+    if is_far.all() or (is_series and is_far.any()):  # Codes in their order may jump.
         return
     usual = values[~is_far][[0, -1]].tolist()
     if rule.is_of_dates(cells.columns):  # A model holds no date of the user's, only years.

@@ -114,6 +114,8 @@ def suits(detail: str, shapes: list[str], text: pd.Series) -> bool:
     has_words = any("aaaa" in shape for shape in shapes)
     if has_words:  # Only as a fixed label, as in `Batch-0042`.
         has_words = text.str.replace(r"\d+", "", regex=True).nunique() > MAX_SHAPES
+    if shapes[0] in ("99", "999", "9999") and text.min()[0] == "1" and text.max()[0] > "2":
+        return False  # They count from 1, so some may be shorter.
     return is_code and not lengths_vary and not has_words and len(text) >= MIN_CODES
 
 
