@@ -131,18 +131,17 @@ class Findings:
         console.note(*check.unchecked)
         self.counts.rules, self.counts.broken = check.n_rules(self.broken), len(self.broken)
         summary = self.counts.summary(rate, "model" in self.arguments, not check.unchecked)
-        as_one = check.as_one(self.broken)
         modelled = [self.names.get(name, "") for name in self.schema.names(NUMBER, CATEGORY)]
         if self.draft is None:
             console.line.close()
-            terminal.show_wrong(iter(self.wrong), as_one, modelled)
+            terminal.show_wrong(iter(self.wrong), check.as_one(self.broken), modelled)
             terminal.show(
                 iter(self.others), self.others.n_rows, modelled, "reason why it is unusual"
             )
         elif self.suffix in PAGES:
             name, n_others = Path(self.arguments.file).name, self.others.n_rows
             about = page.About(
-                name, summary, n_others, console.notes, self.broken, self.hidden, as_one
+                name, summary, n_others, console.notes, self.broken, self.hidden, check.causes
             )
             found = next(iter(self.wrong)), next(iter(self.others))
             numbers = [self.names.get(name, "") for name in self.schema.names(NUMBER)]

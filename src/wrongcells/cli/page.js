@@ -17,6 +17,7 @@ function filter() {
   const isFiltered = Boolean(search.value.trim() || column.value);
   for (const part of document.querySelectorAll("details, section")) {
     part.hidden = isFiltered && !part.querySelector("tbody:not([hidden])");
+    if (isFiltered) part.open = true;
   }
   const shown = entries.filter((entry) => !entry.hidden).length;
   document.getElementById("shown").textContent = isFiltered ? `${shown} of ${entries.length} shown` : "";

@@ -28,7 +28,7 @@ class About(NamedTuple):
     notes: list[str]
     broken: Counter[str]  # wrong cells for each rule
     hidden: Collection[str] = ()  # columns of which no value may appear
-    findings: Mapping[str, str] = {}  # what to say of a rule as a whole
+    causes: Mapping[str, str] = {}  # what the breaks of each rule have in common
 
 
 def naming(names: Collection[str]) -> re.Pattern[str]:
@@ -68,10 +68,12 @@ def write(
         accused = {row["suspect"] for row in rows}
         is_named = {name: bool(naming([known_as.get(name, name)]).search(rule)) for name in columns}
         order = sorted(columns, key=lambda name: (name not in accused, not is_named[name]))
-        title, finding = rule, about.findings.get(rule, "")
-        if is_secret(rule) or is_secret(finding):
-            title, finding = "a rule about a hidden column", ""
-        return {"rule": title, "n": n_cells, "finding": finding, "rows": rows, "columns": order}
+        cause = about.causes.get(rule, "")
+        if is_secret(rule) or is_secret(cause):
+            rule, cause = "a rule about a hidden column", ""
+        for row in rows if cause else ():
+            row["reason"] = row["reason"].removesuffix(f"; {cause}")
+        return {"rule": rule, "n": n_cells, "cause": cause, "rows": rows, "columns": order}
 
     cells: dict[str, list[dict[str, Any]]] = {rule: [] for rule in about.broken}
     for cell in sorted(entries(wrong), key=lambda cell: cell["row"]):

@@ -54,6 +54,7 @@ class Survey:
     rightmost: str = "A1"
     hidden: set[int] = field(default_factory=set)
     calculated: set[bytes] = field(default_factory=set)  # letters of columns with a result but 0
+    textless: set[int] = field(default_factory=set)  # columns of an .xls with an empty result
 
     def add(self, xml: bytes) -> None:
         if cells := CELL.findall(xml):
@@ -165,17 +166,8 @@ def percent_styles(book: ZipFile) -> set[int]:
 
 def edit_xlsx(xml: bytes, survey: Survey, styles: set[int], is_stale: bool, decimal: str) -> bytes:
     def as_text(cell: re.Match[bytes], text: str) -> bytes:
-        tag, column, row = cell.groups()[:3]
-        v = tag[:-1] + b"v"
-        return b'<%b r="%b%b" t="str"><%b>%b</%b></%b>' % (
-            tag,
-            column,
-            row,
-            v,
-            text.encode(),
-            v,
-            tag,
-        )
+        prefix, place = cell[1][:-1].decode(), (cell[2] + cell[3]).decode()
+        return f'<{prefix}c r="{place}" t="str"><{prefix}v>{text}</{prefix}v></{prefix}c>'.encode()
 
     def formula(cell: re.Match[bytes]) -> bytes:
         is_zero = is_stale and cell[6] in (b"0", b"0.0") and cell[2] not in survey.calculated
@@ -264,6 +256,7 @@ def xls_as_shown(path: Path, name: str, decimal: str) -> tuple[dict[int, dict[in
     used = enumerate(style.format_key for style in book.xf_list)
     styles = {style for style, number in used if is_percent(number, codes.get(number, ""))}
     texts: dict[int, dict[int, str]] = {}
+    survey = Survey(hidden={j for j, column in sheet.colinfo_map.items() if column.hidden})
     for row in range(sheet.nrows):
         for column, kind in enumerate(sheet.row_types(row)):
             if kind == xlrd.XL_CELL_ERROR:
@@ -271,6 +264,8 @@ def xls_as_shown(path: Path, name: str, decimal: str) -> tuple[dict[int, dict[in
             elif kind == xlrd.XL_CELL_NUMBER and sheet.cell_xf_index(row, column) in styles:
                 text = percent(sheet.cell_value(row, column), decimal)
             else:
+                if kind == xlrd.XL_CELL_TEXT and not sheet.cell_value(row, column):
+                    survey.textless.add(column)
                 continue
             texts.setdefault(row, {})[column] = text
-    return texts, Survey(hidden={j for j, column in sheet.colinfo_map.items() if column.hidden})
+    return texts, survey

@@ -7,16 +7,29 @@ import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
+MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 DATE_OR_TIME = (
     r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}(?:\b|t)|\d{4}[-/]\d\d?[-/]\d\b|\d{1,2}:\d\d"
     r"|\d{1,2}[- ][a-z]{3,9}[- ]\d{2,4}\b|[a-z]{3,9}\.? \d{1,2}, \d{4}\b"
+    rf"|(?:[a-z]{{3,9}}, )?(?:\d\d? ?{MONTH} ?|{MONTH} \d\d?,? )\d{{4}}\b"
 )
+SURE = r"[a-z]{3}|:|^(?:19|20)\d\d\b|^\d\d?\W\d\d?\W(?:19|20)\d\d"  # unlike the code 20-45-67
 DIGITS_ONLY, OR = "%Y%m%d", "|"
 SINCE_1970 = {"s": 1e9, "ms": 1e12}  # about what each unit had counted by 2001
 # Those that pandas does not guess.
 FORMATS = ["%m/%d/%y", "%d/%m/%y", "%d.%m.%y", "%d-%b-%y", "%H:%M", "%H:%M:%S", "%I:%M %p"]
 FORMATS += ["%d-%m-%y", "%d %b %y", "%I:%M:%S %p", "%m/%d/%Y %I:%M %p", "%m/%d/%Y %I:%M:%S %p"]
-FORMATS += [f"{day} %H:%M" for day in FORMATS[:3]]
+FORMATS += [f"{day} %H:%M" for day in FORMATS[:3]] + ["%d%b%Y"]
+
+
+def are_dates(text: pd.Series) -> bool:
+    """Even if they are in a form or a language that cannot be read."""
+    text = text.str.lower()
+    if text.str.match(DATE_OR_TIME).sum() <= len(text) / 2:
+        return False
+    if text.str.contains(SURE).mean() > 0.5:
+        return True
+    return read_dates(text, settled(date_format(text), 0)).count() > len(text) / 2
 
 
 def date_format(text: pd.Series) -> str:

@@ -1,4 +1,4 @@
-"""Decide what a column is. Every test allows for a few wrong cells. See docs/detector.md."""
+"""Decide what a column is. Every test allows for a few wrong cells. See docs/columns.md."""
 
 import re
 from collections import Counter
@@ -22,7 +22,9 @@ MOSTLY, NEARLY_ALL = 0.8, 0.9
 FEW, MAX_CATEGORIES = 12, 200  # So few different values are categories, whatever they look like.
 NO_END = 9999_12_31
 MIN_ID_ROWS = 30  # Fewer whole numbers can all differ by chance.
-ID_NAME = r"(?i:(^|[\W_])(u?id|udi|rownames?)|[\W_](no|nr|key))\W*$|[a-z]I[Dd]$"
+PERSONAL = r"ssn|mrn|iban|(?:tele)?phone|(?:account|card|passport|phone)[\W_]?num(?:ber)?"
+ID_NAME = rf"(?i:(^|[\W_])(u?id|udi|rownames?|{PERSONAL})|[\W_](no|nr|key))\W*$|[a-z]I[Dd]$"
+ID_TEXT = r"\S@\S|\d{7}|(?:\d\d+[- ]){2}\d{3}"  # an address, or a long code
 SERIAL_NAME = (
     r"(?i)(^|[\W_])(index|serial|rows?|nr|no\.|key)\W*$"  # an id only if values all differ
 )
@@ -66,7 +68,7 @@ def column_type(name: str, column: pd.Series, marks: Marks | None) -> ColumnType
     if not are_codes and are_numbers(text, read_numbers(text, marks or PLAIN, unit)):
         return NUMBERS._replace(unit=unit) if unit else of_numbers(name, column, marks or PLAIN)
     filled = text[~clean_text(text).isin([*MISSING, *(marks or PLAIN).gaps])]
-    if filled.str.lower().str.match(dates.DATE_OR_TIME).sum() > len(filled) / 2:
+    if dates.are_dates(filled):
         return DATES._replace(format=dates.date_format(filled))
     return of_text(name, column, marks)
 
@@ -168,8 +170,8 @@ def of_text(
     once = counts.index[counts == 1]
     is_prose = len(once) > len(counts) / 2 and (once[:SAMPLE].str.count(r"\s+") > 2).mean() > 0.5
     all_differ = len(counts) > max(FEW, MOSTLY * counts.sum()) or len(once) == len(counts) > 4
-    is_named_id = len(counts) > FEW and re.search(ID_NAME, name)
-    if not is_declared and (is_prose or all_differ or is_named_id):
+    is_id = re.search(ID_NAME, name) or counts.index[:SAMPLE].str.contains(ID_TEXT).mean() > MOSTLY
+    if not is_declared and (is_prose or all_differ or (is_id and len(counts) > FEW)):
         has_spaces = counts.index[:SAMPLE].str.contains(" ").mean() > 0.5
         return ColumnType(TEXT if has_spaces else KEY, "looks like an id or free text")
     if len(counts) > MAX_CATEGORIES:

@@ -22,7 +22,7 @@ from wrongcells.tables.as_shown import NO_RESULT, Survey, copy_as_shown, xls_as_
 from wrongcells.tables.header import HEAD_LINES, Head, Record
 from wrongcells.tables.options import Options
 from wrongcells.tables.rows import Ledger
-from wrongcells.tables.source import UNNAMED, Source, of_records
+from wrongcells.tables.source import Source, of_records
 from wrongcells.tables.text import key, listing, quoted
 
 RECALCULATE = (
@@ -117,13 +117,14 @@ def open_workbook(
             f"Read the sheet {quoted(sheet.name)}, and not {listing(others, 5)}. "
             f"Name one sheet at a time with {option('sheet')}."
         )
-    if not archive:  # An .xls does not show its formulas, and those that never ran are empty.
-        data = zip(*(cells for _, cells in first if head.is_data(cells)), strict=True)
-        blank = (name for name, cells in zip(source.names, data, strict=False) if not any(cells))
-        if columns := [name for name in blank if not UNNAMED.fullmatch(name)]:
-            source.remarks.append(
-                f"The first rows have nothing in {listing(columns, 10)}. If formulas are there, "
-                f"they never ran. {RECALCULATE.format(option('drop'))}"
+    # In an .xls, a formula that never ran looks like one that gave empty text.
+    data = [cells for _, cells in first if head.is_data(cells)] if survey.textless else []
+    for j, name in enumerate(source.names):
+        is_blank = j + left in survey.textless and not any(cells[j] for cells in data)
+        if is_blank and key(name) not in map(key, options.drop):
+            source.unchecked.append(
+                f"The formulas in {quoted(name)} give nothing, and may never have been calculated. "
+                + RECALCULATE.format(option("drop"))
             )
 
     def finish(name: str, cells: pa.Array) -> pa.Array:

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="It needs c
 def page(ocgp, model, today):
     """On a phone. Rows 8 and 100 break a product, and row 241 repeats row 2 of a wide table."""
     today.loc[99, "watts"] = round(today["watts"][99] * 10, 2)
-    today.loc[240] = today.loc[1]
+    today.loc[240], today.loc[30, "region"] = today.loc[1], "Oceania"
     for k in range(15):
         today.insert(1, f"remark {k}", "nothing to say")
     european(today, "today.csv")
@@ -24,6 +24,7 @@ def page(ocgp, model, today):
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(offline=True, viewport={"width": 390, "height": 800})
+        page.set_default_timeout(5000)
         requests, errors = [], []
         page.on("request", lambda request: requests.append(request.url))
         page.on("pageerror", lambda error: errors.append(error))

@@ -99,6 +99,11 @@ COLUMNS = {
     "order_id": (AMOUNTS, "key"),
     "barcode": (10**17 + AMOUNTS * 1001, "key"),
     "serial": ([f"S-{a}" for a in AMOUNTS], "key"),
+    "tax_code": ([f"{a % 900 + 100}-{a % 90 + 10}-{a % 9000 + 1000}" for a in AMOUNTS], "key"),
+    "sort_code": ([f"{a % 89 + 10}-{a % 83 + 10}-{a % 79 + 10}" for a in AMOUNTS], "key"),
+    "contact": ([f"{chr(97 + a % 20)}@firm.example" for a in AMOUNTS], "key"),
+    "patient": ([f"P-{4_000_037 * (1 + a % 20)}" for a in AMOUNTS], "key"),
+    "phone": (555_010_000 + AMOUNTS % 50 * 37, "key"),
     "remark": ([f"seen {a} times" for a in AMOUNTS], "text"),
     "day": (DAYS, "date"),
     "booked": (DAYS.dt.strftime("%Y%m%d").astype(int), "date"),
@@ -128,7 +133,10 @@ def test_what_the_user_says_wins():
     assert Schema.learn(table.astype("category")).names("category") == list(table)
 
 
-@pytest.mark.parametrize("format", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%Y%m%d"])
+@pytest.mark.parametrize(
+    "format",
+    [*"%Y-%m-%d %d/%m/%Y %m/%d/%Y %d.%m.%y %Y%m%d %d%b%Y".split(), "%b %d %Y", "%a, %d %b %Y"],
+)
 def test_dates_are_read_in_the_columns_format_after_saving(format):
     table = pd.DataFrame({"day": DAYS.dt.strftime(format)})
     state = json.dumps(Schema.learn(table, Options()).state())

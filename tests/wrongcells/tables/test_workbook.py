@@ -125,10 +125,10 @@ def test_formulas_percentages_and_hidden_columns_in_an_ods(path, monkeypatch):
         assert source.hidden == {"sum"}
 
 
-def test_percentages_and_hidden_columns_in_an_xls():
+def test_formulas_percentages_and_hidden_columns_in_an_xls():
     """xlwt wrote this one."""
     with open_table(ROOT / "tests/wrongcells/tables/shown.xls", Options()) as source:
-        assert source.hidden == {"cost"}
+        assert source.hidden == {"cost"} and "formulas in 'price'" in source.unchecked[0]
         assert read_cells(source, ["margin"])["margin"].to_pylist() == ["7%", "30%", "12.5%"]
 
 

@@ -61,7 +61,7 @@ def benchmark(path: Path, n_seeds: int, gp: dict[str, Any]) -> pd.DataFrame:
                     "auroc": auroc(scores, ~labels),
                     "average_precision": average_precision_score(labels, -scores),
                     "false_alarms": np.mean(scores[~labels] < model.offset_) if is_ours else None,
-                    "bytes": len(pickle.dumps(model)),
+                    "bytes": len(pickle.dumps(model._model if is_ours else model)),
                 }
             )
     return pd.DataFrame(rows)
