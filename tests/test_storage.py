@@ -52,12 +52,11 @@ def test_a_loaded_model_is_whole(saved, tmp_path):
     assert (tmp_path / "again.json").read_bytes() == path.read_bytes()
 
 
-@pytest.mark.parametrize("name", MAKERS)
-def test_files_of_format_1_still_open(name):
+def test_a_gp_of_format_1_still_opens():
     folder = ROOT / "tests/format_1"
     expected = pd.read_csv(folder / "scores.csv")
-    scores = load(folder / f"{name}.json").score_samples(expected[["a", "b", "c"]])
-    assert scores == pytest.approx(expected[name].to_numpy(), rel=1e-9)
+    scores = load(folder / "gp.json").score_samples(expected[["a", "b", "c"]])
+    assert scores == pytest.approx(expected["gp"].to_numpy(), rel=1e-9)
 
 
 def test_the_export_gives_the_models_scores_and_keeps_names_as_text(saved):

@@ -39,7 +39,7 @@ def ocgp(capsys, tmp_path, monkeypatch):
     return run
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def model(tmp_path_factory):
     folder = tmp_path_factory.mktemp("model")
     european(readings(400, 0), folder / "normal.csv")

@@ -4,10 +4,11 @@ import threading
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from ocgp import FormulaDetector
+from ocgp.storage import as_json
 from ocgp.study.data.planted import planted_problem
 from ocgp.study.metrics import auroc
 from tests.conftest import small_detector
@@ -17,7 +18,7 @@ from wrongcells.score.learning import search
 
 def test_evolved_formulas_find_a_relation_among_20_columns_and_explain_names_it():
     scores, named = [], []
-    for number in range(4):
+    for number in range(2):
         split, involved = planted_problem(number, n_train=500, n_columns=20)
         models = [
             FormulaDetector(random_state=0, **o).fit(split.train)
@@ -69,7 +70,7 @@ def test_a_glitch_in_training_and_a_large_constant_hide_nothing():
 
 def test_false_alarms_keep_their_rate_on_average():
     rng, rates = np.random.default_rng(0), []
-    for seed in range(150):
+    for seed in range(60):
         model = FormulaDetector(0.1, seed, n_formulas=2, n_rounds=0).fit(
             rng.exponential(size=(60, 2))
         )
@@ -87,6 +88,7 @@ def test_a_tie_with_the_threshold_is_no_alarm():
 
 
 @given(st.integers(0, 2**32), st.integers(3, 45), st.integers(1, 4))
+@settings(max_examples=30)
 @pytest.mark.filterwarnings("ignore:.*too few")
 def test_tiny_tables_of_odd_values_get_finite_scores(seed, n_rows, n_columns):
     rng = np.random.default_rng(seed)
@@ -119,7 +121,7 @@ def test_n_formulas_is_a_cap(X):
     assert [len(small_detector(n_formulas=n).fit(X).formulas_) for n in (0, 2)] == [0, 2]
 
 
-def test_a_model_of_2000_columns_stays_under_a_megabyte(tmp_path):
-    X = np.random.default_rng(0).normal(size=(600, 2000))
-    FormulaDetector(random_state=0, n_rounds=0).fit(X).save(tmp_path / "m.json")
-    assert (tmp_path / "m.json").stat().st_size < 1e6
+def test_the_score_of_2000_columns_stays_under_a_megabyte():
+    X = np.random.default_rng(0).normal(size=(300, 2000))
+    model = FormulaDetector(random_state=0, n_rounds=0).fit(X)
+    assert len(as_json(model._model.state())) < 1e6

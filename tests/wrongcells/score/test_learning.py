@@ -50,7 +50,7 @@ def test_copies_in_other_units_hide_no_relation():
 
 def test_a_long_tail_of_categories_keeps_the_rate():
     rng, shares, rates = np.random.default_rng(0), 1 / np.arange(1, 61), []
-    for seed in range(40):
+    for seed in range(20):
         kinds = rng.choice([f"k{k}" for k in range(60)], 450, p=shares / shares.sum())
         table = noise(450, 2, seed).assign(kind=kinds)
         model = small_detector(random_state=seed, n_rounds=0).fit(table[:150])

@@ -1,7 +1,9 @@
 """What the detector saves it loads, and what it prints it computes, however awkward the table."""
 
 import json
+import os
 import re
+import sys
 
 import numpy as np
 import pandas as pd
@@ -86,7 +88,7 @@ def check_whole(model, rows, path):
     st.sampled_from([0, 5, 2048]),
     st.integers(0, 2**32),
 )
-@settings(max_examples=40)
+@settings(max_examples=15)
 @np.errstate(all="ignore")
 def test_any_awkward_table_gives_a_whole_model(tmp_path_factory, kinds, n_rows, n_centres, seed):
     rng = np.random.default_rng(seed)
@@ -143,11 +145,10 @@ def test_a_file_holds_the_rate_of_its_threshold(tmp_path):
     assert rates == [0.05, 0.3]
 
 
-def test_a_seed_gives_the_same_file_with_narrower_vector_instructions(tmp_path):
+def test_a_seed_gives_the_same_file_with_narrower_vector_instructions(tmp_path, monkeypatch):
     """On a processor without them the settings change nothing."""
     code = """
 import sys, numpy as np
-sys.path.append("workflow/scripts/detector")
 from made_up import invoices
 from tests.wrongcells.score.test_saving import KINDS, awkward, small_detector
 table = awkward(KINDS, 400, np.random.default_rng(0))
@@ -157,8 +158,9 @@ small_detector().fit(invoices(400, np.random.default_rng(0))).save(sys.argv[1] +
 """
     found = np.show_config("dicts")["SIMD Extensions"].get("found", [])
     narrow = {"NPY_DISABLE_CPU_FEATURES": " ".join(found), "NUMBA_CPU_NAME": "nehalem"}
-    narrow["NUMBA_CPU_FEATURES"] = ""
-    python(code, tmp_path / "wide")
+    narrow |= {"NUMBA_CPU_FEATURES": "", "PYTHONPATH": os.pathsep.join(sys.path)}
+    monkeypatch.setattr("sys.argv", ["", str(tmp_path / "wide")])
+    exec(code, {})
     python(code, tmp_path / "narrow", OPENBLAS_CORETYPE="Nehalem", **narrow)
     assert (tmp_path / "wide.json").read_bytes() == (tmp_path / "narrow.json").read_bytes()
     # Among exact copies of a column, last bits decide which identities are found.

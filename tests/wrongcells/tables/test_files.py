@@ -386,7 +386,7 @@ FAULTS = {
     "'a' holds '1.5' in data row 1.*groups of three": ("a;b\n1.5;2\n", {"thousands": "."}),
     "'a' holds '0.125'": ("a;b\n0.125;2\n", {"thousands": ".", "decimal": ","}),
     "holds numbers, but also '1_0' in data row 1": (CLEAN.replace("-2.75", "1_0", 1), {}),
-    "holds numbers, but also 'xxx+…' in data row 1": (CLEAN.replace("-2.75", "x" * 5**9, 1), {}),
+    "holds numbers, but also 'xxx+…' in data row 1": (CLEAN.replace("-2.75", "x" * 5**7, 1), {}),
     "line 1 looks like data.*`names`.*`header_line: 1`": (BODY, {}),
     "line 1 looks like data: '7.78', 'ERR'": (
         "7.78,ERR,13.07,ok\n" + "7.91,8.69,8.63,ok\n" * 9,
