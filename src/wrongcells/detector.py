@@ -173,7 +173,9 @@ class FormulaDetector(Fitted):
         p = calibration.p_values(self.calibration_, scores)
         return flag_table(table.index, flagged, p, scores, found)
 
-    def wrong_cells(self, X: ArrayLike, rules: str | os.PathLike[str] | None = None) -> pd.DataFrame:
+    def wrong_cells(
+        self, X: ArrayLike, rules: str | os.PathLike[str] | None = None
+    ) -> pd.DataFrame:
         """A line for each cell that breaks a strict rule, in new rows or in those that were fitted.
 
         It has the label of the `row`, the `column`, its `value`, what was `expected`, the `kind`

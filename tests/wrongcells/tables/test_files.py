@@ -249,7 +249,8 @@ def test_a_last_row_called_total_is_skipped_only_if_it_sums_up(read, foot, n_row
 
 @pytest.mark.parametrize("code", ["{}", "A-{}"])
 @pytest.mark.parametrize(
-    "foot, n_rows", [("Confidential,,", 30), ("Average,1.43,2.83", 30), ("NA,,", 31), ("A-30,,", 31)]
+    "foot, n_rows",
+    [("Confidential,,", 30), ("Average,1.43,2.83", 30), ("NA,,", 31), ("A-30,,", 31)],
 )
 def test_a_lone_word_under_numbers_or_codes_is_no_row(tmp_path, code, foot, n_rows):
     rows = [f"{code.format(i)},{i % 4},{i % 7}" for i in range(30)]

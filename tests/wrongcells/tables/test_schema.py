@@ -135,7 +135,11 @@ def test_what_the_user_says_wins():
 
 @pytest.mark.parametrize(
     "format",
-    [*["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%Y%m%d", "%d%b%Y"], "%b %d %Y", "%a, %d %b %Y"],
+    [
+        *["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%Y%m%d", "%d%b%Y"],
+        "%b %d %Y",
+        "%a, %d %b %Y",
+    ],
 )
 def test_dates_are_read_in_the_columns_format_after_saving(format):
     table = pd.DataFrame({"day": DAYS.dt.strftime(format)})
