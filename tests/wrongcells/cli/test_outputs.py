@@ -55,10 +55,11 @@ def test_an_output_replaces_no_input_and_no_file_of_the_users(ocgp, output, mess
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "parquet", "html"])
 def test_an_output_replaces_an_earlier_one(ocgp, model, today, suffix):
     Path(output := f"out.{suffix}").touch()
-    for flags in ([], ["--wrong-only"], []):
+    european(today[:20], "today.csv")
+    for flags in ([], ["--wrong-only"]):
         before = contents()
         ocgp("score", model, "today.csv", "-o", output, *flags)
-        assert contents() != before
+        assert contents() != before and writers.is_ours(Path(output))
 
 
 def test_a_model_replaces_only_a_model(model, tmp_path):

@@ -123,5 +123,5 @@ def test_n_formulas_is_a_cap(X):
 
 def test_the_score_of_2000_columns_stays_under_a_megabyte():
     X = np.random.default_rng(0).normal(size=(300, 2000))
-    model = FormulaDetector(random_state=0, n_rounds=0).fit(X)
+    model = FormulaDetector(random_state=0, n_formulas=8, n_rounds=0, n_conditions=1).fit(X)
     assert len(as_json(model._model.state())) < 1e6

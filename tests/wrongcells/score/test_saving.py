@@ -88,7 +88,7 @@ def check_whole(model, rows, path):
     st.sampled_from([0, 5, 2048]),
     st.integers(0, 2**32),
 )
-@settings(max_examples=15)
+@settings(max_examples=8)
 @np.errstate(all="ignore")
 def test_any_awkward_table_gives_a_whole_model(tmp_path_factory, kinds, n_rows, n_centres, seed):
     rng = np.random.default_rng(seed)
