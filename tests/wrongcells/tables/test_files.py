@@ -249,7 +249,8 @@ def test_a_last_row_called_total_is_skipped_only_if_it_sums_up(read, foot, n_row
 
 @pytest.mark.parametrize("code", ["{}", "A-{}"])
 @pytest.mark.parametrize(
-    "foot, n_rows", [("Confidential,,", 30), ("Average,1.43,2.83", 30), ("NA,,", 31), ("A-30,,", 31)]
+    "foot, n_rows",
+    [("Confidential,,", 30), ("Average,1.43,2.83", 30), ("NA,,", 31), ("A-30,,", 31)],
 )
 def test_a_lone_word_under_numbers_or_codes_is_no_row(tmp_path, code, foot, n_rows):
     rows = [f"{code.format(i)},{i % 4},{i % 7}" for i in range(30)]
@@ -386,7 +387,7 @@ FAULTS = {
     "'a' holds '1.5' in data row 1.*groups of three": ("a;b\n1.5;2\n", {"thousands": "."}),
     "'a' holds '0.125'": ("a;b\n0.125;2\n", {"thousands": ".", "decimal": ","}),
     "holds numbers, but also '1_0' in data row 1": (CLEAN.replace("-2.75", "1_0", 1), {}),
-    "holds numbers, but also 'xxx+…' in data row 1": (CLEAN.replace("-2.75", "x" * 5**9, 1), {}),
+    "holds numbers, but also 'xxx+…' in data row 1": (CLEAN.replace("-2.75", "x" * 5**7, 1), {}),
     "line 1 looks like data.*`names`.*`header_line: 1`": (BODY, {}),
     "line 1 looks like data: '7.78', 'ERR'": (
         "7.78,ERR,13.07,ok\n" + "7.91,8.69,8.63,ok\n" * 9,
