@@ -255,6 +255,8 @@ def learn_totals(cells: Cells, allowed: Allowance) -> Iterator[NeverFalls]:
                 else:
                     after, before = x[np.minimum(falls + 2, len(x) - 1)], x[falls - 1]
                     is_total = bool(date) and ((after >= x[falls]) | (x[falls + 1] >= before)).all()
+                    # A fall of less than a step is a revision.
+                    is_total &= (x[falls] - x[falls + 1] > np.median(rises)).all()
                 if is_total:
                     found.add(name)
                     yield rule
