@@ -11,6 +11,8 @@ NAMES = [
     "startup",
     "detector",
     "commands",
+    "rules",
+    "accusations",
 ]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")

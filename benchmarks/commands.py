@@ -25,8 +25,11 @@ class Cost(NamedTuple):
 
 
 def ocgp(*args: object) -> Cost:
-    start = time.perf_counter()
-    command = [Path(sys.executable).with_name("ocgp"), *map(str, args)]
+    return cost_of(sys.executable, "-c", "from wrongcells.cli import main; main()", *args)
+
+
+def cost_of(*args: object) -> Cost:
+    start, command = time.perf_counter(), list(map(str, args))
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
@@ -66,7 +69,9 @@ def streaming(folder: Path, model: Path) -> None:
     costs = []
     for n_rows in SIZES:
         with (folder / "long.csv").open("w") as file:
-            file.writelines([header + "\n", *[block] * (n_rows // BLOCK)])
+            file.write(header + "\n")
+            for k in range(n_rows // BLOCK):  # Each block has its own ids.
+                file.write(block.replace(",r", f",r{k + 1}00000"))
         costs.append(ocgp("score", model, folder / "long.csv", "-o", folder / "out.csv"))
         print(f"score, {n_rows:,} x 20: {costs[-1]}", flush=True)
         if n_rows == SIZES[0]:

@@ -38,8 +38,8 @@ def together(columns: Sequence[np.ndarray]) -> np.ndarray:
     return np.where(np.all([np.isfinite(values) for values in columns], axis=0), found, np.nan)
 
 
-def days(moments: np.ndarray) -> np.ndarray:
-    return (moments - np.datetime64(0, "us")) / np.timedelta64(1, "s") / DAY
+def days(moments: np.ndarray | np.datetime64) -> np.ndarray:
+    return np.asarray((moments - np.datetime64(0, "us")) / np.timedelta64(1, "s") / DAY)
 
 
 def evenly(values: np.ndarray, most: int = SAMPLE) -> np.ndarray:

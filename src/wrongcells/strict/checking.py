@@ -101,9 +101,10 @@ class Check:
         if not rules:
             yield "There is no rule to check. Declare some in a rules file."
         if absent := dict.fromkeys(n for rule in rules for n in rule.needs if n not in present):
+            n_idle = len(rules) - len(self.rules)
             yield (
-                f"The table lacks {listing(absent)}, so {len(rules) - len(self.rules)} of the rules "
-                "cannot apply. Give each column its old name, or learn the rules again."
+                f"The table lacks {listing(absent)}, so {n_idle} of the rules cannot apply. "
+                "Give each column its old name, or learn the rules again."
             )
         # Where a rule says how often a column may be blank, that decides.
         ruled = {rule.column for rule in self.rules if rule.kind == "blank"}
@@ -143,7 +144,7 @@ class Check:
             replace(cells, places=cells.places + self.n_done),
             self.n_done + len(cells),
         )
-        found, between, rest = [], [], cells
+        found, between, rest = list[tuple[Rule, Objection]](), list[Rule](), cells
         for k, own in in_turn(self.rules, cells) if len(cells) else ():
             rule = self.rules[k]
             if not isinstance(rule, CellRule):

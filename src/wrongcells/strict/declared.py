@@ -179,7 +179,7 @@ class RulesFile:
         schema: Schema,
         known: Collection[str],
     ) -> dict[str, ColumnType]:
-        """What the rules do with a column decides what it is, however few of its cells show that."""
+        """What the rules do with a column decides what it is, even if few cells show that."""
         types, numeric = dict(schema.columns), dict[str, Any]()
         for entry, rule in pairs:
             wanted = rule.numeric | (parse(rule.unless).numeric if rule.unless else set())

@@ -33,7 +33,7 @@ SIGNS = "not_negative"  # short for `x >= 0`, for each of its columns
 NAMES = ("column", "columns", "key", "gives", "by", "per", "order_by")
 EXPRESSIONS = ("expression", "expressions", "unless")
 TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
-hints = cache(get_type_hints)
+hints: Callable[[type], dict[str, Any]] = cache(get_type_hints)
 
 
 class Mistake(InputError):

@@ -116,7 +116,9 @@ def restore(state: dict[str, Any]) -> tuple[dict[str, Column], list[Rule]]:
 
     def unless(conditions: list[dict[str, Any]]) -> str:
         return " or ".join(
-            f"{symbol(c['column'])} {SIGNS[c['relation']]} {literal(value(c['column'], c['value']))}"
+            " ".join(
+                [symbol(c["column"]), SIGNS[c["relation"]], literal(value(c["column"], c["value"]))]
+            )
             for c in conditions
         )
 

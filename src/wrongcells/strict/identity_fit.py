@@ -195,7 +195,8 @@ def is_plain(rule: Candidate, cells: Cells) -> bool:
         np.unique(cells[rule.column][keeps])
     ) >= MIN_ROWS
     is_copy = len(rule.inputs) == 1 and (np.abs(rule.weights) == 1).any()
-    return rule.rounding != ALL and rule.slack == BREAK and is_round and is_tested and not is_copy
+    is_exact = rule.rounding != ALL and rule.slack == BREAK
+    return bool(is_exact and is_round and is_tested and not is_copy)
 
 
 def is_strict(rule: Candidate, cells: Cells, allowed: Allowance) -> bool:

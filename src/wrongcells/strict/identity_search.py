@@ -212,7 +212,8 @@ class Search:
             + 0.9 * len({abs(w) for w in line} - {1}) * (not rule.by)
             + 0.7 * (self.cells.columns[rule.column].kind == DATE)
             + 0.1 * (len(powers) + digits + signs)
-            + 0.001 * len(rule.weights) + 0.5 * ROUNDINGS.index(rule.rounding or RESULT) + 0.25 * min(leftward, 2)
+            + 0.001 * len(rule.weights) + 0.5 * ROUNDINGS.index(rule.rounding or RESULT)
+            + 0.25 * min(leftward, 2)
         )  # fmt: skip
 
     def follows(self, rule: Candidate) -> bool:

@@ -60,7 +60,7 @@ class Key(Rule):
         return self.but(lines=np.array([whole[name][rows] for name in self.names]))
 
     def pairs(self, cells: Cells) -> pd.DataFrame:
-        """For each key that recurs, and each of its values: its first `row`, and how many have it."""
+        """For each value of each key that recurs: its first `row`, and how many have it."""
         keys = np.where(self.excepted(cells), np.nan, together([cells[n] for n in self.key]))
         table = pd.DataFrame({"key": keys, "value": cells[self.gives], "row": range(len(cells))})
         pairs = table.groupby(["key", "value"], sort=False)["row"].agg(row="first", n="size")
@@ -160,7 +160,7 @@ def followers(cells: Cells, key: list[str], names: list[str], allowed: Allowance
 
 def learn_keys(cells: Cells, allowed: Allowance, computed: set[str]) -> list[Key]:
     """`computed` are the columns of identities, which are amounts and no keys."""
-    found, nearly = {}, {}
+    found, nearly = dict[tuple[str, str], Key](), dict[str, list[str]]()
     for key, column in cells.columns.items():
         if column.kind != NUMBER or (column.coarse_step == 1 and key not in computed):
             nearly[key] = list(followers(cells, [key], list(cells.values), allowed))

@@ -83,10 +83,10 @@ class Comparison(Rule):
                     column, text = cells.columns[name], ast.unparse(other)
                     value = expression.value(other, cells.take([row], self.names), column)[0]
                     bound = cells.show(expression.name(other) or name, value)
-                    should = SIGNS[op][column.kind == DATE].format
+                    should = SIGNS[op][1 if column.kind == DATE else 0].format
                     which = f", which is {bound}" * (len(self.names) > 1)
                     expected = cells.show(name, repair) if np.isfinite(repair) else should(bound)
-                    return str(expected), f"should be {should(text)}{which}"  # type: ignore[operator]
+                    return expected, f"should be {should(text)}{which}"
         others = [f"{n} is {cells.show(n, cells[n][row])}" for n in self.names if n != name]
         beside = f", and {joined(others, 'and')}" if others else ""
         return "another value", f"the row should keep {self.expression}{beside}"

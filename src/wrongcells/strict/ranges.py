@@ -200,7 +200,7 @@ def learn_range(
         -limit(-values[::-1], n_few, is_date, may_slip),
         limit(values, n_few, is_date, may_slip),
     )
-    least = values[min(np.searchsorted(values, low), len(values) - 1)]
+    least = values[np.argmax(values >= low)]
     if cells.columns[name].step == 1 and not may_slip and least < min(100, np.median(values) / 2):
         low = min(low, 0)  # Small counts and codes may go down to 0.
     is_far = (values < low) | (values > high)

@@ -34,10 +34,8 @@ FOOT = "\n# Once it is edited, ocgp never overwrites this file ({}).\n"
 
 def flow(value: Any) -> str:
     """On one line, as it would stand in a list."""
-    is_plain = all(
-        character.isprintable() for character in re.sub(r"\\[nrx]|\\u202", "\n", repr(value))
-    )
-    style = None if is_plain else '"'
+    has_break = re.search(r"\\([nr]|x85|u202[89])", repr(value))
+    style = '"' if has_break else None  # Only these quotes keep a line break on one line.
     options: dict[str, Any] = {"width": math.inf, "allow_unicode": True, "sort_keys": False}
     return yaml.safe_dump([value], default_flow_style=True, default_style=style, **options).strip()[
         1:-1
@@ -124,7 +122,7 @@ def write_rules(source: Any, path: str | os.PathLike[str]) -> None:
 
 
 def check_rules(table: pd.DataFrame, rules: str | os.PathLike[str]) -> pd.DataFrame:
-    """A line for each cell that breaks a rule of this file, as from `FormulaDetector.wrong_cells`."""
+    """A line for each cell that breaks a rule of this file, as `wrong_cells` gives it."""
     check = RulesFile(rules).rulebook(table, schema_of(table)).check([table])
     wrong = check.wrong_cells(table).drop(columns=["rule", "place"])
     if check.unchecked and wrong.empty:

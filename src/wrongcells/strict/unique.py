@@ -63,7 +63,8 @@ class Unique(CellRule):
         return np.isfinite(self.codes(cells)), is_among(cells.places, self.repeats[0])
 
     def claim(self, columns: dict[str, Column]) -> str:
-        return f"{joined(self.names, 'and')} {'are unique together' if self.names[1:] else 'is unique'}"
+        verb = "are unique together" if self.names[1:] else "is unique"
+        return f"{joined(self.names, 'and')} {verb}"
 
     def objections(self, cells: Cells, rows: list[int], labels: Any) -> Iterator[Objection]:
         name, start = self.column or next(iter(cells.values)), cells.places[0]

@@ -38,7 +38,12 @@ def copy(table, rows, rng):
 
 def broken_sum(table, rows, rng):
     name, own = rng.choice(["total", "net"]), np.ones(len(rows))
-    errors = [rng.uniform(1, 50, len(rows)), rng.choice([-3, 7], len(rows)), own, -table[name][rows]]
+    errors = [
+        rng.uniform(1, 50, len(rows)),
+        rng.choice([-3, 7], len(rows)),
+        own,
+        -table[name][rows],
+    ]
     table.loc[rows, name] = (table[name][rows] + errors[rng.integers(4)]).round(2)
 
 
