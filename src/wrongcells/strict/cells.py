@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -153,9 +153,7 @@ class Cells:
     places: np.ndarray  # of the rows in their table, which may come in chunks
     written: dict[str, pd.Series] = field(default_factory=dict)  # of the chunk, even after `take`
     chunk: dict[str, np.ndarray] = field(default_factory=dict)  # the values beside `written`
-    # Found once for a column: the first row of each digest, and the twin of each misspelt text.
-    firsts: dict[str, pd.Series] = field(default_factory=dict)
-    twins: dict[tuple[str, bool], dict[str, str]] = field(default_factory=dict)
+    found: dict[tuple[Any, ...], Any] = field(default_factory=dict)  # once, from `written`
 
     @classmethod
     def read(cls, table: pd.DataFrame, schema: Schema, columns: dict[str, Column]) -> Self:
@@ -211,12 +209,12 @@ class Cells:
             return int(value) if value % 1 == 0 and abs(value) < 1e15 else float(value)
         if (text := column.show(value)) or name not in self.written:
             return text
-        if name not in self.firsts:
+        if (label := ("first rows", name)) not in self.found:
             spelling = pd.factorize(self.written[name])[0] + 1
             rows = np.argsort(-np.bincount(spelling)[spelling], kind="stable")
             firsts = pd.Series(rows, self.chunk[name][rows])
-            self.firsts[name] = firsts[~firsts.index.duplicated()]
-        row = self.firsts[name].get(value)
+            self.found[label] = firsts[~firsts.index.duplicated()]
+        row = self.found[label].get(value)
         return "" if row is None else str(self.written[name].iloc[row]).strip()
 
     def show(self, name: str, value: float) -> str:

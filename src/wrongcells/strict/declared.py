@@ -16,6 +16,7 @@ from wrongcells.strict.cells import Cells, Column, evenly
 from wrongcells.strict.entries import Mistake, rules_of, unknown
 from wrongcells.strict.expression import parse
 from wrongcells.strict.identities import Identity
+from wrongcells.strict.presence import AcceptedValues
 from wrongcells.strict.rule import Rule
 from wrongcells.strict.rulebook import Rulebook, try_out
 from wrongcells.strict.shapes import Shape
@@ -24,7 +25,7 @@ from wrongcells.strict.unique import Unique
 from wrongcells.strict.words import READABLE, Date, Number
 from wrongcells.tables import dates, kinds
 from wrongcells.tables.notes import STRAY_SHARE, other_marks
-from wrongcells.tables.numbers import PLAIN
+from wrongcells.tables.numbers import PLAIN, read_numbers
 from wrongcells.tables.options import Options
 from wrongcells.tables.schema import DATE, EMPTY, NUMBER, TEXT, ColumnType, Schema
 from wrongcells.tables.text import key, listing, quoted
@@ -188,15 +189,20 @@ class RulesFile:
             numeric = dict.fromkeys(wanted, entry) | numeric
         of_dates = {rule.column for _, rule in pairs if isinstance(rule, Date)}
         textual = {rule.column for _, rule in pairs if isinstance(rule, Shape | Spelling)}
+        textual |= {
+            rule.column
+            for _, rule in pairs
+            if isinstance(rule, AcceptedValues)
+            and types[rule.column].kind == NUMBER
+            and np.isinf(read_numbers(pd.Series(rule.values, dtype="str"))).any()
+        }
         for name in dict.fromkeys(name for _, rule in pairs for name in rule.needs):
             cells, kind = schema.select(table, [name])[name], types[name].kind
             if name in numeric:
                 with self.naming(numeric[name]):
                     types[name] = numeric_type(cells, schema, name in of_dates)
-            elif kind == EMPTY or (kind in (NUMBER, DATE) and name in textual):
+            elif kind == EMPTY or (kind in (NUMBER, DATE) and name in textual) or kind == NUMBER and name not in known and may_be_codes(schema.numbers(cells)):
                 types[name] = ColumnType(TEXT)
-            elif kind == NUMBER and name not in known and np.isinf(schema.numbers(cells)).any():
-                types[name] = ColumnType(TEXT)  # It may well hold codes, such as 136 and 136A.
         return types
 
 
@@ -204,6 +210,11 @@ def line_of(part: Any) -> int:
     if isinstance(part, list | dict):
         return next(filter(None, map(line_of, part)), 0)
     return getattr(part, "line", 0)
+
+
+def may_be_codes(values: pd.Series) -> bool:
+    """Such as 136 and 136X."""
+    return np.isinf(values).any() and not (values % 1 > 0).any()
 
 
 def numeric_type(cells: pd.Series, schema: Schema, is_date: bool) -> ColumnType:

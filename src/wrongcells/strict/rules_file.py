@@ -123,11 +123,8 @@ def write_rules(source: Any, path: str | os.PathLike[str]) -> None:
 
 def check_rules(table: pd.DataFrame, rules: str | os.PathLike[str]) -> pd.DataFrame:
     """A line for each cell that breaks a rule of this file, as `wrong_cells` gives it."""
-    check = RulesFile(rules).rulebook(table, schema_of(table)).check([table])
-    wrong = check.wrong_cells(table).drop(columns=["rule", "place"])
-    if check.unchecked and wrong.empty:
-        raise InputError(f"Not all was checked. {' '.join(check.unchecked)}")
-    return wrong
+    book = RulesFile(rules).rulebook(table, schema_of(table))
+    return book.wrong_cells(table).drop(columns=["rule", "place"])
 
 
 def schema_of(table: pd.DataFrame) -> Schema:

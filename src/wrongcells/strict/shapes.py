@@ -18,6 +18,7 @@ from wrongcells.tables.text import joined
 MAX_SHAPES, COMMON, MIN_CODES, LONGEST_CODE = 3, 0.05, 10, 40
 ADDRESS, WORD, NAMED = "an e-mail address", "a word", ("address", "word")
 LEGEND = {"A": "A for a capital", "a": "a for a small letter", "9": "9 for a digit"}
+CLASSES = {"A": "[A-Z]", "a": "[a-z]", "9": "[0-9]", "9…": "[0-9]+"}
 MARKS = str.maketrans(
     ascii_uppercase + ascii_lowercase + "0123456789", "A" * 26 + "a" * 26 + "9" * 10
 )
@@ -70,12 +71,23 @@ class Shape(ColumnRule):
         return self.forms not in ([WORD], ["9…"])
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
-        codes, distinct = pd.factorize(cells.written[self.column])
-        text = bare(pd.Series(distinct, dtype="str"))
-        is_odd = ~SHAPES[self.detail](text).isin(self.forms).to_numpy()
-        odd = zip(text[is_odd], pattern(text[is_odd]), strict=True)
-        is_odd[is_odd] = [not self.passes(code, form) for code, form in odd]
-        return np.isfinite(cells[self.column]), np.append(is_odd, False)[codes]
+        label = (self.word, self.column, self.lenient, *self.forms, "", *self.also)
+        if label not in cells.found:
+            codes, distinct = pd.factorize(cells.written[self.column])
+            text = bare(pd.Series(distinct, dtype="str"))
+            is_odd = ~self.fits(text).to_numpy()
+            odd = zip(text[is_odd], pattern(text[is_odd]), strict=True)
+            is_odd[is_odd] = [not self.passes(code, form) for code, form in odd]
+            cells.found[label] = np.append(is_odd, False)[codes]
+        return np.isfinite(cells[self.column]), cells.found[label]
+
+    def fits(self, text: pd.Series) -> pd.Series:
+        if self.detail in NAMED:
+            return SHAPES[self.detail](text).isin(self.forms)
+        either = "|".join(map(re.escape, self.forms))  # Many times as quick as `pattern`.
+        return text.str.fullmatch(
+            re.sub("9…|[Aa9]", lambda mark: CLASSES[mark[0]], f"(?:{either})")
+        )
 
     def passes(self, code: str, form: str) -> bool:
         """Of a code with another form. Only a plain series, such as INV-0042, has just one."""

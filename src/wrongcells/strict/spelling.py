@@ -40,7 +40,7 @@ class Spelling(ColumnRule):
     lenient: bool = False  # In an otherwise clean table, let pass what may be a rare name.
 
     def twins(self, cells: Cells) -> dict[str, str]:
-        if (label := (self.column, self.lenient)) not in cells.twins:
+        if (label := (self.word, self.column, self.lenient, *self.values)) not in cells.found:
             counts = counted_values(cells.written[self.column])
             common = dict.fromkeys(self.values, MIN_COMMON) or common_values(counts)
             counts = counts[~counts.index.isin([*self.rare, *self.values])]
@@ -49,8 +49,8 @@ class Spelling(ColumnRule):
             twins = find_twins(counts, common, self.reach, *limits)
             if self.lenient and sum(counts[word] <= 2 for word in twins) < RIDDLED:
                 twins = {word: twin for word, twin in twins.items() if is_no_word(word, twin)}
-            cells.twins[label] = twins
-        return cells.twins[label]
+            cells.found[label] = twins
+        return cells.found[label]
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
         is_twin = cells.written[self.column].isin(list(self.twins(cells))).to_numpy()

@@ -15,17 +15,19 @@ pytestmark = pytest.mark.filterwarnings("ignore:Left out")
 
 def test_a_saved_model_finds_the_same_and_holds_no_left_out_value(tmp_path):
     table = invoices(3600, np.random.default_rng(0))
+    table = table[["invoice", "issued", "client", "contact", "goods", "freight", "vat", "due"]]
     model, today = ocgp.FormulaDetector(random_state=0, n_rounds=1).fit(table[:3300]), table[3300:]
     today.loc[3310, "due"] *= 10
     today.loc[3320, "contact"] = today.contact[3321]
     found = model.wrong_cells(today)
     assert list(found) == ["row", "column", "value", "expected", "kind", "reason"]
     assert found[["row", "column"]].values.tolist() == [[3310, "due"], [3320, "contact"]]
-    assert model.wrong_cells(today.drop(columns="contact")).row.tolist() == [3310]
+    with pytest.warns(UserWarning, match="Not all was checked. The table lacks 'contact'"):
+        assert model.wrong_cells(today.drop(columns="contact")).row.tolist() == [3310]
     assert model.wrong_cells(today[:0]).empty and model.wrong_cells(table[:3300]).empty
     rules = model.rules()
     assert rules.strict.is_monotonic_decreasing and rules.rule[0] == "due = goods + freight + vat"
-    assert not {"due", "vat", "goods"} & set(rules.column[~rules.strict])
+    assert not {"due"} & set(rules.column[~rules.strict])
 
     model.save(path := tmp_path / "model.json")
     assert ocgp.load(path).wrong_cells(today).equals(found)

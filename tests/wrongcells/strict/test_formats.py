@@ -24,7 +24,8 @@ def test_among_ordinary_dates_only_a_word_is_wrong(format):
 
 def test_dates_in_another_language_are_not_wrong():
     text = MOMENTS.dt.strftime("%d-%b-%Y").str.replace("Mar", "Mrz").str.replace("Oct", "Okt")
-    assert not wrong(amounts(N)[0].assign(sent=text))
+    with pytest.warns(UserWarning, match="cannot be read as dates"):
+        assert not wrong(amounts(N)[0].assign(sent=text))
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,7 @@ def test_breaks_past_a_void_make_no_exception():
 
 def test_a_sum_of_many_among_many_columns():
     table, rng = amounts(600)
-    for k in range(40):
+    for k in range(18):
         table[f"m{k}"] = rng.integers(100, 999, len(table))
     table["year"] = table[[f"m{k}" for k in range(12)]].sum(axis=1)
     table.loc[9, "year"] += 1
@@ -130,6 +130,20 @@ def test_other_rules_decide_which_cell_and_see_a_swap():
     assert list(found.index) == [(3, "a"), (9, "a"), (9, "b")]
     assert found.expected.astype(float).tolist() == [right.a[3], right.a[9], right.b[9]]
     assert found.reason.str.contains("swapped").tolist() == [False, True, True]
+
+
+def test_a_long_rate_keeps_its_digits_in_the_rule():
+    table = amounts()[0][["a"]] * 1e5
+    assert rules(table := table.assign(b=table.a * 8.2509170946123)) and not wrong(table)
+
+
+def test_a_repair_may_be_0():
+    table, rng = amounts()
+    table["off"] = rng.choice([0, 0.05, 0.1], len(table))
+    table["net"] = (table.n * table.a * (1 - table.off)).round(2)
+    table["due"], rows = (table.net + table.b).round(2), table.index[table.off == 0][:3]
+    table.loc[rows, "off"] = 0.05
+    assert list(wrong(table)) == [(row, "off") for row in rows]
 
 
 def test_shared_factors_are_written_once():

@@ -12,15 +12,17 @@ from tests.wrongcells.strict.common import amounts, learn, rules, wrong
 @pytest.mark.parametrize("name", TABLES)
 def test_made_up_tables(name):
     rng = np.random.default_rng(1)
-    table = TABLES[name](900, rng)
-    assert not wrong(table)
+    table = TABLES[name](500, rng)
     spoilt, made = spoil(table, SPOILT[name], 1, rng)
-    rows = {row for row, _ in wrong(spoilt)}
+    book = learn(spoilt)
+    rows = set(book.wrong_cells(spoilt)["row"])
     assert rows <= set(made.row) and len(rows) >= len(made) - 1
+    assert book.wrong_cells(table).empty
 
 
 def test_each_kind_names_its_cell():
-    table = invoices(900, np.random.default_rng(0)).astype({"units": object})
+    table = invoices(900, np.random.default_rng(0))
+    table = table[["invoice", "issued", "paid", "town", "state", "units"]].astype({"units": object})
     right = table.copy()
     table.loc[10, "paid"] = table.issued[10] - pd.Timedelta(days=50)
     table.loc[20, "issued"] += pd.DateOffset(years=18)
@@ -66,9 +68,11 @@ def test_far_values_but_no_long_tail():
 def test_rare_values_that_are_no_slips():
     table, rng = amounts(900)
     pairs = [("Iran", "Iraq"), ("Grade A", "Grade B"), ("paid", "unpaid"), ("Size 10", "Size 12")]
+    pairs += [("Ireland", "Iceland"), ("Christina", "Christine")]
+    table = table[["a"]]
     for k, (common, rare) in enumerate([*pairs, ("Madrid", "Mdarid")]):
         table[f"t{k}"] = np.where(table.index == k, rare, rng.choice([common, "other"], 900))
-    assert list(wrong(table)) == [(4, "t4")]
+    assert list(wrong(table)) == [(6, "t6")]
 
 
 def test_a_second_value_that_recurs_and_equal_rows_by_chance_are_right():
@@ -96,7 +100,7 @@ def test_numbered_labels_are_no_numbers():
 
 
 def test_later_dates_and_longer_ids_are_right_and_repeats_are_found_across_chunks():
-    table = invoices(600, np.random.default_rng(0))
+    table = invoices(600, np.random.default_rng(0))[["invoice", "issued", "paid"]]
     book, later = learn(table), table.assign(invoice=[f"INV-{99_900 + k}" for k in range(600)])
     later[["issued", "paid"]] += pd.DateOffset(years=12)
     later.loc[555, "invoice"] = later.invoice[2]

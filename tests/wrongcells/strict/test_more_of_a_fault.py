@@ -37,13 +37,8 @@ def copy(table, rows, rng):
 
 
 def broken_sum(table, rows, rng):
-    name, own = rng.choice(["total", "net"]), np.ones(len(rows))
-    errors = [
-        rng.uniform(1, 50, len(rows)),
-        rng.choice([-3, 7], len(rows)),
-        own,
-        -table[name][rows],
-    ]
+    name, n = rng.choice(["total", "net"]), len(rows)
+    errors = [rng.uniform(1, 50, n), rng.choice([-3, 7], n), 1, -table[name][rows]]
     table.loc[rows, name] = (table[name][rows] + errors[rng.integers(4)]).round(2)
 
 
