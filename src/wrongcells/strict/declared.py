@@ -201,7 +201,10 @@ class RulesFile:
             if name in numeric:
                 with self.naming(numeric[name]):
                     types[name] = numeric_type(cells, schema, name in of_dates)
-            elif kind == EMPTY or (kind in (NUMBER, DATE) and name in textual) or kind == NUMBER and name not in known and may_be_codes(schema.numbers(cells)):
+                continue
+            is_new = kind == NUMBER and name not in known
+            is_text = name in textual or (is_new and may_be_codes(schema.numbers(cells)))
+            if kind == EMPTY or (kind in (NUMBER, DATE) and is_text):
                 types[name] = ColumnType(TEXT)
         return types
 

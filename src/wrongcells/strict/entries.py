@@ -12,12 +12,13 @@ from wrongcells.strict.cells import Value
 from wrongcells.strict.expression import parse, renamed, symbol
 from wrongcells.strict.identities import Identity, IdentityByGroup, is_identity
 from wrongcells.strict.keys import Key
-from wrongcells.strict.orders import Comparison, NeverFalls
+from wrongcells.strict.orders import Comparison
 from wrongcells.strict.presence import AcceptedValues, AtLeastOne, NotConstant, NotNull
 from wrongcells.strict.ranges import Range
 from wrongcells.strict.rule import Rule
 from wrongcells.strict.shapes import Shape
 from wrongcells.strict.spelling import Spelling
+from wrongcells.strict.totals import NeverFalls
 from wrongcells.strict.unique import Unique, UniqueRows
 from wrongcells.strict.words import Date, Number
 from wrongcells.tables.text import listing, quoted

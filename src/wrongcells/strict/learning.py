@@ -7,12 +7,13 @@ import numpy as np
 from wrongcells.strict.cells import Cells
 from wrongcells.strict.identity_search import learn_identities
 from wrongcells.strict.keys import learn_keys
-from wrongcells.strict.orders import learn_orders, learn_signs, learn_totals
+from wrongcells.strict.orders import learn_orders, learn_signs
 from wrongcells.strict.presence import learn_presence
 from wrongcells.strict.ranges import learn_ranges
 from wrongcells.strict.rule import Allowance, Rule
 from wrongcells.strict.shapes import learn_shapes
 from wrongcells.strict.spelling import learn_spellings
+from wrongcells.strict.totals import learn_totals
 from wrongcells.strict.unique import learn_unique, row_digests
 from wrongcells.strict.words import learn_readable
 

@@ -1,9 +1,8 @@
-"""Comparisons, such as that one column is never below another; and totals that never fall."""
+"""Comparisons, such as that one column is never below another."""
 
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -14,13 +13,10 @@ from wrongcells.strict.expression import parse, symbol
 from wrongcells.strict.rule import (
     MIN_ROWS,
     Allowance,
-    CellRule,
     Rule,
-    is_among,
-    values_of,
     without_chains,
 )
-from wrongcells.tables.schema import CATEGORY, DATE, NUMBER
+from wrongcells.tables.schema import DATE, NUMBER
 from wrongcells.tables.text import joined
 
 SCREEN_ROWS, MIN_NUMBER_ROWS, EDGE = 400, 50, 0.05
@@ -28,7 +24,6 @@ BY_CHANCE, DATES_BY_CHANCE = 0.1, 0.02  # Rows paired at random must break it so
 ALIKE = 0.8  # Without a wall, two columns must rise together, as a low and a high do.
 WALL, MIN_MISSING = 10, 12  # A wall has so many times fewer rows beyond it than a tail would.
 NOISE = 1e-6  # of figures that were computed, and not rounded
-MAX_GROUPINGS, HEAD_ROWS = 6, 5000
 # For each sign: how it reads for numbers and for dates, and the sign with its sides exchanged.
 SIGNS: dict[type, tuple[str, str, type]] = {
     ast.GtE: ("at least {}", "{} or later", ast.LtE), ast.Gt: ("over {}", "after {}", ast.Lt),
@@ -90,62 +85,6 @@ class Comparison(Rule):
         others = [f"{n} is {cells.show(n, cells[n][row])}" for n in self.names if n != name]
         beside = f", and {joined(others, 'and')}" if others else ""
         return "another value", f"the row should keep {self.expression}{beside}"
-
-
-@dataclass
-class NeverFalls(CellRule):
-    """From row to row, or along `order_by`; with `by`, among the rows with one value of that."""
-
-    word, kind = "never_falls", "fall"
-
-    column: str
-    by: str = ""
-    order_by: str = ""
-
-    def __post_init__(self) -> None:
-        self.bounds = pd.Series(dtype=float)  # for each wrong row, the neighbour that it passes
-
-    @property
-    def names(self) -> list[str]:
-        return [name for name in (self.column, self.by, self.order_by) if name]
-
-    @property
-    def numeric(self) -> set[str]:
-        return set(self.names) - {self.by}
-
-    def gather(self, cells: Cells) -> dict[str, np.ndarray]:
-        return values_of(cells, self.needs)
-
-    def series(self, whole: Cells) -> tuple[np.ndarray, np.ndarray]:
-        """The rows in order, and whether each is followed by one of its group."""
-        rows = np.flatnonzero(self.judge(whole)[0] & ~self.excepted(whole))
-        if keys := [whole[name][rows] for name in (self.order_by, self.by) if name]:
-            rows = rows[np.lexsort(keys)]
-        return rows, np.diff(whole[self.by][rows] if self.by else 0 * rows) == 0
-
-    def within(self, whole: Cells) -> Self:
-        rows, follows = self.series(whole)
-        x, bounds = whole[self.column][rows], {}
-        for k in np.flatnonzero(follows & (np.diff(x) < 0)).tolist():
-            before = x[k - 1] if k and follows[k - 1] else -np.inf
-            after = x[k + 2] if k + 1 < len(follows) and follows[k + 1] else np.inf
-            is_peak = before <= x[k + 1] and x[k] > after
-            bounds[int(whole.places[rows[k + (not is_peak)]])] = x[k + is_peak]
-        return self.but(bounds=pd.Series(bounds, dtype=float).sort_index())
-
-    def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
-        applies = np.all([np.isfinite(cells[name]) for name in self.names], axis=0)
-        return applies, is_among(cells.places, self.bounds.index.to_numpy())
-
-    def claim(self, columns: dict[str, Column]) -> str:
-        along, within = f" along {self.order_by}", f" for one {self.by}"
-        return f"{self.column} never falls{along * bool(self.order_by)}{within * bool(self.by)}"
-
-    def objection(self, cells: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
-        bound = self.bounds[cells.places[row]]
-        end, side = ("least", "before") if cells[name][row] < bound else ("most", "after")
-        expected = f"at {end} {cells.show(name, bound)}"
-        return expected, f"should be {expected}, as in the row {side}: {self.claim({})}"
 
 
 def rounded(width: float) -> float:
@@ -230,34 +169,3 @@ def order(cells: Cells, name: str, lower: str, allowed: Allowance) -> float | No
         return None
     noise = 0 if step else NOISE * np.abs(high[given]).max()
     return width or rounded(noise if has_ties else np.quantile(lead, EDGE))
-
-
-def learn_totals(cells: Cells, allowed: Allowance) -> Iterator[NeverFalls]:
-    """A running total grows by another column; or it grows with the date, but for single rows."""
-    head, found = cells.take(np.arange(min(len(cells), HEAD_ROWS))), set()
-    numbers = head.named(NUMBER)
-    for by in ["", *head.named(CATEGORY)[:MAX_GROUPINGS]] if numbers else ():
-        for name in [name for name in numbers if name not in found]:
-            for date in [*head.named(DATE)[:1], ""]:
-                rows, follows = (rule := NeverFalls(name, by, date)).series(head)
-                x = head[name][rows]
-                rises, falls = np.diff(x)[follows], np.flatnonzero(follows & (np.diff(x) < 0))
-                if len(rises) < MIN_NUMBER_ROWS or len(falls) > allowed.breaks(len(rises), 0.02):
-                    continue
-                if (rises > 0).mean() < 0.5 or len(np.unique(rises[rises > 0].round(6))) < 5:
-                    continue  # It counts the rows or the days.
-                added = (head[other][rows] for other in numbers if other != name)
-                adds = next(
-                    (a for a in added if np.isclose(a[1:][follows], rises).mean() > 0.8), None
-                )
-                if adds is not None:
-                    is_total = not np.isclose(adds, x)[falls + 1].any()  # Else it starts anew.
-                else:
-                    after, before = x[np.minimum(falls + 2, len(x) - 1)], x[falls - 1]
-                    is_total = bool(date) and ((after >= x[falls]) | (x[falls + 1] >= before)).all()
-                    # A fall of less than a step is a revision.
-                    is_total &= (x[falls] - x[falls + 1] > np.median(rises)).all()
-                if is_total:
-                    found.add(name)
-                    yield rule
-                    break

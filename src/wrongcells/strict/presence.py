@@ -130,7 +130,9 @@ def learn_presence(
             yield NotNull(name)
         elif is_rare and exact and (rule := in_a_formula(cells, name, exact[0])):
             yield rule
-        elif size := fewest_rows(1.0 * is_gap) or SIZES[0] * int(is_gap.mean() < 0.1):
+        elif size := fewest_rows(~is_gap * (cells.places + 1)) or SIZES[1] * int(
+            is_gap.mean() < 0.2
+        ):
             yield AtLeastOne(name, size)
         filled = values[np.isfinite(values)]
         is_period = re.search(PERIOD, name) or ((filled >= 1900) & (filled <= 2100)).all()

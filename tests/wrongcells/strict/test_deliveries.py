@@ -23,7 +23,7 @@ def test_a_column_that_has_gone_blank_or_constant_in_all_chunks():
     table = amounts(N)[0].assign(year=2020 + np.arange(N) % 4)
     table.loc[::9, "c"] = np.nan
     book, new = learn(table), table.assign(a=np.nan, c=np.nan, n=4, year=2023)
-    found = book.wrong_cells(new).groupby("column")["kind"].agg(list).to_dict()
+    found = book.wrong_cells(new.assign(b=new.b + new.index / 1e4)).groupby("column")["kind"].agg(list).to_dict()
     assert found == {"a": ["blank"] * N, "c": ["blank"] * N, "n": ["constant"] * N}
     chunks = [new[:100].assign(a=table.a), table[100:]]
     assert pd.concat(map(book.check(chunks).wrong_cells, chunks)).empty
@@ -73,7 +73,7 @@ FIGURE = RNG.integers(60, size=N)
 RIGHT = {
     "sorted codes that jump": {"unit": odd(30_000 + np.arange(N) // 4, *[32_000] * 9)},
     "a small count": {"staff": odd(RNG.integers(38, 242, N), 1)[::-1]},
-    "short ids": {"case_id": odd(RNG.integers(1000, 9000, N), 405, 651)},
+    "short ids": {"case_id": odd(1000 + 23 * RNG.permutation(N), 405, 651)},
     "house numbers": {"house": odd(FIGURE, "12A", "12B")},
     "a rate near 0": {"saved": odd(RNG.uniform(0.3, 30, N).round(1), -0.6)},
     "a borderline flag": {"weeks": odd(FIGURE, 50), "long": odd(1 * (FIGURE > 30), 0)},

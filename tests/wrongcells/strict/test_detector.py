@@ -7,6 +7,7 @@ import pytest
 
 import ocgp
 from made_up import invoices
+from tests.conftest import small_detector
 from tests.wrongcells.strict.common import amounts
 from wrongcells.strict.rulebook import Rulebook
 
@@ -16,7 +17,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:Left out")
 def test_a_saved_model_finds_the_same_and_holds_no_left_out_value(tmp_path):
     table = invoices(3600, np.random.default_rng(0))
     table = table[["invoice", "issued", "client", "contact", "goods", "freight", "vat", "due"]]
-    model, today = ocgp.FormulaDetector(random_state=0, n_rounds=1).fit(table[:3300]), table[3300:]
+    model, today = small_detector().fit(table[:3300]), table[3300:]
     today.loc[3310, "due"] *= 10
     today.loc[3320, "contact"] = today.contact[3321]
     found = model.wrong_cells(today)
