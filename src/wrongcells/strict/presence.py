@@ -124,15 +124,14 @@ def learn_presence(
     """A rare gap is common in real tables. It is wrong only in an id, or in an exact formula."""
     for name, values in cells.values.items():
         is_gap = np.isnan(values)
+        alike_if_blank = np.where(is_gap, -1, cells.places)
         is_rare = is_gap.sum() <= allowed.breaks(len(cells), 0.02)
         exact = [r for r in identities if name in r.names and r.rounding == RESULT]
         if (len(cells) >= MIN_FULL_ROWS and not is_gap.any()) or (is_rare and name in ids):
             yield NotNull(name)
         elif is_rare and exact and (rule := in_a_formula(cells, name, exact[0])):
             yield rule
-        elif size := fewest_rows(~is_gap * (cells.places + 1)) or SIZES[1] * int(
-            is_gap.mean() < 0.2
-        ):
+        elif size := fewest_rows(alike_if_blank) or SIZES[1] * int(is_gap.mean() < 0.2):
             yield AtLeastOne(name, size)
         filled = values[np.isfinite(values)]
         is_period = re.search(PERIOD, name) or ((filled >= 1900) & (filled <= 2100)).all()

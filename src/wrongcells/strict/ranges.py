@@ -20,6 +20,7 @@ WIDE, DATES_WIDE, YEAR = 20, 3, 365.25
 LEAST_FACTOR, WIDE_FACTOR, TAIL, N_TAIL = 2.5, 4, 10, 20
 # or, if a slip of the point would explain it, this factor and so many times the usual reach.
 SLIP_FACTOR, REACH, MIN_GROUP_ROWS, MAX_GROUPS = 2, 4, 50, 12
+NINES = [10.0**k - 1 for k in range(3, 10)]  # the usual codes for "unknown"
 TIGHTER, MAX_PARTNERS, SAMPLE_ROWS = 0.6, 20, 500
 NO_LIMIT, NO_END = 1e300, as_number("9999-12-31", is_date=True)
 
@@ -180,7 +181,10 @@ def limit(ordered: np.ndarray, n_few: int, is_date: bool, may_slip: bool) -> flo
     # Many that lie at all distances are a long tail.
     is_jump &= (places >= len(ordered) - n_few) | (ordered[-1] <= 1000 * np.abs(ordered[places]))
     for n in places[is_jump & (jumps > 0)][:50].tolist():
-        if ordered[n] > (found := after(n, len(np.unique(ordered[n:])) <= n_few)):
+        found = after(n, len(np.unique(ordered[n:])) <= n_few)
+        if ordered[n] in NINES and ordered[n - 1] and not (is_date or may_slip):
+            found = min(found, WIDE_FACTOR * float(np.abs(ordered[:n]).max()))
+        if ordered[n] > found:
             return found
     return after(len(ordered))
 

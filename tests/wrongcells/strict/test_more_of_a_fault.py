@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.wrongcells.strict.common import wrong
 from wrongcells.strict.rulebook import Rulebook
 from wrongcells.tables.options import Options
 from wrongcells.tables.schema import Schema
@@ -40,6 +41,12 @@ def broken_sum(table, rows, rng):
     name, n = rng.choice(["total", "net"]), len(rows)
     errors = [rng.uniform(1, 50, n), rng.choice([-3, 7], n), 1, -table[name][rows]]
     table.loc[rows, name] = (table[name][rows] + errors[rng.integers(4)]).round(2)
+
+
+def test_a_code_of_nines_is_far_even_in_a_short_table():
+    table = orders(30, np.random.default_rng(0))[["age"]]
+    table.loc[3:8, "age"] = 999
+    assert list(wrong(table)) == [(row, "age") for row in range(3, 9)]
 
 
 @pytest.mark.parametrize("seed", range(2))
