@@ -78,7 +78,7 @@ class Comparison(Rule):
                     column, text = cells.columns[name], ast.unparse(other)
                     value = expression.value(other, cells.take([row], self.names), column)[0]
                     bound = cells.show(expression.name(other) or name, value)
-                    should = SIGNS[op][1 if column.kind == DATE else 0].format
+                    should = (SIGNS[op][1] if column.kind == DATE else SIGNS[op][0]).format
                     which = f", which is {bound}" * (len(self.names) > 1)
                     expected = cells.show(name, repair) if np.isfinite(repair) else should(bound)
                     return expected, f"should be {should(text)}{which}"

@@ -38,6 +38,8 @@ def test_the_gate(ocgp, model, spoilt, command):
     european(readings(250, 1), "clean.csv")
     assert "rules were checked, and none is broken" in ocgp(*gate, "clean.csv").out
     assert Path("out.csv").read_text().splitlines() == [",".join(out)]
+    if command == "check":  # It has the same writers, and is slower.
+        return
     for suffix in ("xlsx", "parquet", "html"):
         ocgp(*gate, "clean.csv", "-o", f"out.{suffix}")
         ocgp(*gate, "today.csv", "-o", f"out.{suffix}", status=1)
