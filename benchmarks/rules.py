@@ -78,7 +78,8 @@ def main() -> None:
         files = {"declared": Path(name, "declared.yaml"), "learnt": Path(name, "learnt.yaml")}
         files["declared"].write_text(RULES)
         for n_rows in SIZES:
-            orders(n_rows).to_csv(table, index=False)
+            # Not in this process, since each command's peak memory starts at ours.
+            cost_of(sys.executable, "-m", "benchmarks.rules", n_rows, table)
             if n_rows == LEARNT_FROM:
                 ocgp("rules", table, "-o", files["learnt"])
             reading = cost_of(sys.executable, "-c", READ, table)
@@ -91,3 +92,7 @@ def main() -> None:
                     cost = cost_of(sys.executable, "-c", PANDERA, table, out)
                 found = f"{pd.read_csv(out)['row'].nunique()} rows found, {N_WRONG} spoilt"
                 print(f"  {kind}: {cost}; {cost.cpu / reading.cpu:.1f} times read_table; {found}")
+
+
+if __name__ == "__main__":
+    orders(int(sys.argv[1])).to_csv(sys.argv[2], index=False)

@@ -66,7 +66,7 @@ class RulesFile:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = path
         with Path(path).open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
+            self.content = content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise InputError(
                 f"{path} is over the limit of {MAX_BYTES / 1e6:g} MB for a rules file."
@@ -103,6 +103,8 @@ class RulesFile:
             line = marks[0 if "scanning" in str(error.context) else -1]
             is_indent = "\\t" in str(error.problem) or "block end" in str(error.problem)
             hint = f"{INDENT} {QUOTES}" if is_indent else QUOTES
+            if "\xa0".encode() in self.content:
+                hint = "The file has a no-break space, as from a web page. Type a plain one."
             raise InputError(
                 f"{self.path}, line {line}: this is no YAML: {error.problem}. {hint}"
             ) from None

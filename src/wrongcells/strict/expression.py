@@ -67,7 +67,8 @@ class Expression:
                 leaves.append(token[0])
             else:
                 hint = "is not closed" if word in "`\"'“" else "has no place in an expression"
-                raise InputError(f"{quoted(word)} {hint}, in {quoted(text)}.")
+                cure = "A name with a sign goes in backticks, and a text in quotes."
+                raise InputError(f"{quoted(word)} {hint}, in {quoted(text)}. {cure}")
         if len(source) > MAX_TOKENS:
             raise InputError(f"the expression is over the limit of {MAX_TOKENS} words and signs.")
         try:

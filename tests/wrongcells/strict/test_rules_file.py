@@ -92,6 +92,7 @@ def test_an_equation_holds_to_the_rounding_that_the_figures_show(check):
         ("not_null: net\n    unique: net", "line 3: .*its own dash"),
         ("not_null: net\n  unless: net > 0", "line 3: .*Indent"),
         ("accepted_values: {column: net}", "line 2: .*needs 'values'"),
+        ("not_null: net\nversion:\xa01\nx: y", "line 3: .*no-break space"),
         ("unique:", "line 2: unique has no value"),
         ("not_null: net\nversion: 2", "line 3: version 2 is not known"),
         ("!!python/object/apply:os.getcwd []", "line 1: a rule has a kind"),
