@@ -6,6 +6,7 @@ import pyarrow as pa
 
 from ocgp.errors import InputError, option
 from wrongcells.tables import kinds
+from wrongcells.tables.cells import written
 from wrongcells.tables.numbers import LARGEST, PLAIN, Marks, first_code, read_numbers
 from wrongcells.tables.options import Options
 from wrongcells.tables.schema import CATEGORY, DATE, Schema
@@ -14,6 +15,7 @@ from wrongcells.tables.text import clean_text, key, listing, quoted
 
 SHOWN_FAULTS = 5
 STRAY_SHARE = 0.1  # Words in more of a column's cells may be numbers with other marks.
+DAY_COUNT = r"[1-7]\d{4}(?:[.,]\d+)?"  # as a spreadsheet stores a date
 MARKED = (
     rf"[-+−( {SYMBOLS}]*(?:[\d.]*,[\d,]*\d(?:\.\d+)?|\d*\.\d+(?:\.\d\d\d)*)(?:e[-+]?\d+)?"
     rf"(?:[-) %{SYMBOLS}]*| [a-z]+)"
@@ -137,6 +139,12 @@ def check_new_rows(table: pd.DataFrame, schema: Schema) -> None:
                     f"has the unit {unit!r}, as in {example(words)}, but the model's had {learnt}."
                 )
                 refuse({name: f"{cause} Write it as in the model's file, or fit again."})
+    dated = [name for name in schema.names(DATE) if name in table]
+    for name, days in schema.apply(table, dated).items():
+        unread = written(table[name])[days.isna()].dropna()
+        if unread.str.fullmatch(DAY_COUNT).sum() > max(2, days.count()):
+            cause = f"holds numbers such as {example(unread)}, where the model's file had dates."
+            refuse({name: f"{cause} Give the column a date format, and save it again."})
 
 
 def refuse(faults: dict[str, str]) -> None:

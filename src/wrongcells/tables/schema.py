@@ -21,6 +21,7 @@ from wrongcells.tables.kinds import (
     NUMBERS,
     TEXT,
     ColumnType,
+    sample,
 )
 from wrongcells.tables.kinds import column_type as decide
 from wrongcells.tables.numbers import PLAIN, Marks, read_numbers
@@ -87,7 +88,8 @@ class Schema:
         """
         table = self.select(table, self.names(NUMBER, CATEGORY) if names is None else names)
         read: dict[str, Any] = {NUMBER: self.numbers, EMPTY: self.numbers}
-        read[DATE] = partial(self.dates, lead=self.day_first_lead(table))
+        own = self.with_date_formats(table)
+        read[DATE] = partial(own.dates, lead=own.day_first_lead(table))
         values = {
             name: read.get(self.columns[name].kind, self.text)(cells).array
             for name, cells in table.items()
@@ -108,6 +110,17 @@ class Schema:
             return text
         short = text[text.str.len() <= max(map(len, gaps)) + 2].drop_duplicates()  # 2 for a ".0"
         return text.mask(text.isin(short[clean_text(short).isin(gaps)]))
+
+    def with_date_formats(self, table: pd.DataFrame) -> Self:
+        """A spreadsheet may have saved a whole column of dates in another format."""
+        columns = dict(self.columns)
+        for name in (n for n in table if columns[n].kind == DATE and table[n].dtype.kind == "O"):
+            text = sample(table[name]).drop_duplicates()
+            if len(text) > 2 and self.dates(text).count() < min(len(text) * 0.75, len(text) - 2):
+                other = dates.date_format(text)
+                if dates.read_dates(text, dates.settled(other, 0)).count() > 0.9 * len(text):
+                    columns[name] = columns[name]._replace(format=other)
+        return replace(self, columns=columns)
 
     def day_first_lead(self, table: pd.DataFrame) -> int:
         """An order of day and month that is still open is settled by all dates of each table."""

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from ocgp.errors import InputError
+from wrongcells.tables.notes import check_new_rows
 from wrongcells.tables.options import Options
 from wrongcells.tables.schema import Schema
 
@@ -53,3 +55,15 @@ def test_an_order_that_was_settled_holds():
     schema = learn(sent=LATE.dt.strftime("%d/%m/%Y"))
     found = read(schema, sent=["01/02/2024", "03/25/2024"])["sent"]
     assert found[0] == pd.Timestamp("2024-02-01") and pd.isna(found[1])
+
+
+@pytest.mark.parametrize("first", ["%Y-%m-%d", "%d/%m/%Y"])
+@pytest.mark.parametrize("later", ["%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%d %b %Y"])
+def test_a_later_file_may_have_all_its_dates_in_another_format(first, later):
+    schema = learn(sent=LATE.dt.strftime(first))
+    assert (read(schema, sent=LATE.dt.strftime(later))["sent"] == LATE).all()
+
+
+def test_a_spreadsheets_day_counts_are_refused_as_dates():
+    with pytest.raises(InputError, match="'sent' holds numbers such as '45462'.*date format"):
+        check_new_rows(pd.DataFrame({"sent": ["45462"] * 5}), learn(sent=LATE.astype("str")))
