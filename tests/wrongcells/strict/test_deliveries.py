@@ -22,7 +22,10 @@ def test_a_blank_is_wrong_only_in_an_id_or_a_sum():
 def test_a_column_that_has_gone_blank_or_constant_in_all_chunks():
     table = amounts(N)[0].assign(year=2020 + np.arange(N) % 4)
     table.loc[::9, "c"] = np.nan
-    book, new = learn(table), table.assign(a=np.nan, b=table.index + 0.5, c=np.nan, n=4, year=2023)
+    book, new = (
+        learn(table),
+        table.assign(a=np.nan, b=table.index / 10 + 40, c=np.nan, n=4, year=2023),
+    )
     found = book.wrong_cells(new).groupby("column")["kind"].agg(list).to_dict()
     assert found == {"a": ["blank"] * N, "c": ["blank"] * N, "n": ["constant"] * N}
     chunks = [new[:100].assign(a=table.a), table[100:]]
