@@ -17,8 +17,8 @@ function filter() {
   const isFiltered = Boolean(search.value.trim() || column.value);
   for (const part of document.querySelectorAll("details, section")) {
     part.hidden = isFiltered && !part.querySelector("tbody:not([hidden])");
+    if (isFiltered) part.open = true;
   }
-  document.getElementById("pictures")?.toggleAttribute("hidden", isFiltered);
   const shown = entries.filter((entry) => !entry.hidden).length;
   document.getElementById("shown").textContent = isFiltered ? `${shown} of ${entries.length} shown` : "";
 }

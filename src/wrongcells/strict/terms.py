@@ -6,13 +6,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ocgp.base import symbol
 from wrongcells.strict.cells import Cells
+from wrongcells.strict.expression import symbol
 
 Term: TypeAlias = dict[str, int]  # the power of each column; a constant has none
 
 
-@np.errstate(all="ignore")
 def evaluate(terms: Sequence[Term], cells: Cells) -> np.ndarray:
     """A row for each row, and a column for each term."""
     found = np.ones((len(terms), len(cells)))
@@ -37,14 +36,14 @@ def is_divisor(weight: float) -> bool:
 
 def product_text(weight: float, term: Term, bracket: str = "") -> str:
     """Without the weight's sign."""
-    weight = float(f"{abs(weight):.12g}")
+    weight = float(f"{abs(weight):.16g}")
     above = [symbol(n) + f"**{p}" * (p > 1) for n, p in term.items() if p > 0]
     below = [symbol(n) + f"**{-p}" * (p < -1) for n, p in term.items() if p < 0]
     above += [f"({bracket})"] * bool(bracket)
     if above and is_divisor(weight):
-        below.append(f"{1 / weight:.10g}")
+        below.append(f"{1 / weight:.15g}")
     elif weight != 1 or not above:
-        above.insert(0, f"{weight:.10g}")
+        above.insert(0, f"{weight:.15g}")
     return " / ".join([" * ".join(above), *below])
 
 

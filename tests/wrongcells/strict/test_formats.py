@@ -24,7 +24,8 @@ def test_among_ordinary_dates_only_a_word_is_wrong(format):
 
 def test_dates_in_another_language_are_not_wrong():
     text = MOMENTS.dt.strftime("%d-%b-%Y").str.replace("Mar", "Mrz").str.replace("Oct", "Okt")
-    assert not wrong(amounts(N)[0].assign(sent=text))
+    with pytest.warns(UserWarning, match="cannot be read as dates"):
+        assert not wrong(amounts(N)[0].assign(sent=text))
 
 
 @pytest.mark.parametrize(
@@ -46,7 +47,7 @@ def test_a_column_may_come_in_another_form(name, one, other):
 def test_an_id_held_as_a_float_keeps_its_shape():
     table = amounts(N)[0].assign(order_id=7000.0 + np.arange(N))
     new = table.replace({"order_id": {7005: 705, 7009: np.nan}})
-    assert learn(table).wrong_cells(new)["row"].tolist() == [5]
+    assert learn(table).wrong_cells(new)["kind"].tolist() == ["shape", "blank"]
 
 
 def test_a_reason_has_the_unit_and_the_rows_label():

@@ -7,22 +7,22 @@ import pytest
 from made_up import SPOILT, TABLES, invoices
 from mistakes import spoil
 from tests.wrongcells.strict.common import amounts, learn, rules, wrong
-from wrongcells.strict.checking import Check
-from wrongcells.strict.unique import Seen
 
 
 @pytest.mark.parametrize("name", TABLES)
 def test_made_up_tables(name):
     rng = np.random.default_rng(1)
-    table = TABLES[name](900, rng)
-    assert not wrong(table)
+    table = TABLES[name](500, rng)
     spoilt, made = spoil(table, SPOILT[name], 1, rng)
-    rows = {row for row, _ in wrong(spoilt)}
+    book = learn(spoilt)
+    rows = set(book.wrong_cells(spoilt)["row"])
     assert rows <= set(made.row) and len(rows) >= len(made) - 1
+    assert book.wrong_cells(table).empty
 
 
 def test_each_kind_names_its_cell():
-    table = invoices(900, np.random.default_rng(0)).astype({"units": object})
+    table = invoices(900, np.random.default_rng(0))
+    table = table[["invoice", "issued", "paid", "town", "state", "units"]].astype({"units": object})
     right = table.copy()
     table.loc[10, "paid"] = table.issued[10] - pd.Timedelta(days=50)
     table.loc[20, "issued"] += pd.DateOffset(years=18)
@@ -56,21 +56,23 @@ def test_a_tail_is_no_order_and_a_wall_is():
     assert [row for row, _ in wrong(table)] == [4]
 
 
-def test_far_values_but_no_long_tail_and_no_code():
+def test_far_values_but_no_long_tail():
     table, rng = amounts(2000)
     table["wealth"], table["age"] = (rng.pareto(1, 2000) + 1).round(2), rng.integers(18, 90, 2000)
     table["height"] = rng.normal(170, 8, 2000).round(1)
     table.loc[:29, "age"], table.loc[50, "height"] = 999, 1705.0
-    assert list(found := wrong(table)) == [(50, "height")]
+    assert list(found := wrong(table)) == [*((row, "age") for row in range(30)), (50, "height")]
     assert found[50, "height"].endswith("likely a factor of 10")
 
 
 def test_rare_values_that_are_no_slips():
     table, rng = amounts(900)
     pairs = [("Iran", "Iraq"), ("Grade A", "Grade B"), ("paid", "unpaid"), ("Size 10", "Size 12")]
+    pairs += [("Ireland", "Iceland"), ("Christina", "Christine")]
+    table = table[["a"]]
     for k, (common, rare) in enumerate([*pairs, ("Madrid", "Mdarid")]):
         table[f"t{k}"] = np.where(table.index == k, rare, rng.choice([common, "other"], 900))
-    assert list(wrong(table)) == [(4, "t4")]
+    assert list(wrong(table)) == [(6, "t6")]
 
 
 def test_a_second_value_that_recurs_and_equal_rows_by_chance_are_right():
@@ -98,17 +100,10 @@ def test_numbered_labels_are_no_numbers():
 
 
 def test_later_dates_and_longer_ids_are_right_and_repeats_are_found_across_chunks():
-    table = invoices(600, np.random.default_rng(0))
+    table = invoices(600, np.random.default_rng(0))[["invoice", "issued", "paid"]]
     book, later = learn(table), table.assign(invoice=[f"INV-{99_900 + k}" for k in range(600)])
     later[["issued", "paid"]] += pd.DateOffset(years=12)
     later.loc[555, "invoice"] = later.invoice[2]
-    check = Check(book.rules)
-    found = pd.concat(book.wrong_cells(later[k : k + 100], check) for k in range(0, 600, 100))
+    chunks = [later[k : k + 100] for k in range(0, 600, 100)]
+    found = pd.concat(map(book.check(chunks).wrong_cells, chunks))
     assert found.row.tolist() == [555] and "as in row 2," in found.reason.iloc[0]
-
-
-def test_seen_against_a_dictionary():
-    codes, seen, first = np.random.default_rng(0).integers(500, size=700), Seen(), {}
-    lines = np.array([codes, np.arange(700), codes], float)
-    found = np.hstack([seen.add(part) for part in np.array_split(lines, 23, axis=1)])
-    assert found[1].tolist() == [first.setdefault(code, k) for k, code in enumerate(codes)]

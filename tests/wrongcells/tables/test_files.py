@@ -128,7 +128,7 @@ def test_a_workbook(tmp_path):
     for options in ({}, {"decimal": ",", "thousands": "."}, {"header_line": 4}):
         pd.testing.assert_frame_equal(read_table(path, **options), TABLE)
     sheet, title = read_table(path).attrs["notes"]
-    assert "'Codes', set `sheet`" in sheet and "lines 1, 2, 3" in title
+    assert "not 'Cover', 'Codes'" in sheet and "lines 1, 2, 3" in title
     found = read_table(path, sheet="codes", categorical="code")
     assert found.to_dict("list") == {"code": ["007", "8"], "day": ["2024-03-01"] * 2}
     with pytest.raises(InputError, match="no sheet 'April'. Valid choices: 'Cover', 'March'"):
@@ -231,9 +231,26 @@ def test_footnotes_are_no_rows(read, foot):
     assert any("a footnote" in note for note in table.attrs["notes"])
 
 
+@pytest.mark.parametrize(
+    ("foot", "n_rows"),
+    [
+        ("Total,90,2,195\nAverage,3,2,6.5\n", 0),
+        ("Total,,,$195.00\n", 0),
+        ("Total,,,\n", 0),
+        ("Total,3,2,6\n", 1),
+        ("Total,3,7,195\n,,,\nSource: the till,,,\n", 0),
+        ("Total,8,7,195\n,,,\nSource: the till,,,\n", 1),
+        ("Mean,9,5,45\nTotal,,,\n", 1),
+    ],
+)
+def test_a_last_row_called_total_is_skipped_only_if_it_sums_up(read, foot, n_rows):
+    assert len(read(SALES + foot)) == 30 + n_rows
+
+
 @pytest.mark.parametrize("code", ["{}", "A-{}"])
 @pytest.mark.parametrize(
-    "foot, n_rows", [("Confidential,,", 30), ("Average,2,3", 30), ("NA,,", 31), ("A-30,,", 31)]
+    "foot, n_rows",
+    [("Confidential,,", 30), ("Average,1.43,2.83", 30), ("NA,,", 31), ("A-30,,", 31)],
 )
 def test_a_lone_word_under_numbers_or_codes_is_no_row(tmp_path, code, foot, n_rows):
     rows = [f"{code.format(i)},{i % 4},{i % 7}" for i in range(30)]
@@ -370,7 +387,7 @@ FAULTS = {
     "'a' holds '1.5' in data row 1.*groups of three": ("a;b\n1.5;2\n", {"thousands": "."}),
     "'a' holds '0.125'": ("a;b\n0.125;2\n", {"thousands": ".", "decimal": ","}),
     "holds numbers, but also '1_0' in data row 1": (CLEAN.replace("-2.75", "1_0", 1), {}),
-    "holds numbers, but also 'xxx+…' in data row 1": (CLEAN.replace("-2.75", "x" * 5**9, 1), {}),
+    "holds numbers, but also 'xxx+…' in data row 1": (CLEAN.replace("-2.75", "x" * 5**7, 1), {}),
     "line 1 looks like data.*`names`.*`header_line: 1`": (BODY, {}),
     "line 1 looks like data: '7.78', 'ERR'": (
         "7.78,ERR,13.07,ok\n" + "7.91,8.69,8.63,ok\n" * 9,

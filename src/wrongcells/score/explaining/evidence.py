@@ -170,12 +170,15 @@ class Evidence:
     def by_distance(self, row: int) -> tuple[int, Finding] | None:
         """The column in which the row lies furthest from the mean of the nearest centres."""
         order, similar = self.similar
+        verb = SIMILAR if self.model.has_rows else f"{SIMILAR} usually"  # Means lie closer.
         for j in order[row].tolist():
             cell, (low, middle, high) = self.cell(row, j), similar[row, j].tolist()
             column = cell.column
+            if isinstance(column, Numbers) and (column.ahead or cell.value in column.apart):
+                continue
             if isinstance(column, Numbers) and math.isfinite(cell.value + low + high):
                 ends = [shorten(end, column.scale / 100) for end in (low, high)]
-                if found := cell.outside(ends, SIMILAR):
+                if found := cell.outside(ends, verb):
                     return j, found
             is_same = middle == cell.value or (math.isnan(middle) and math.isnan(cell.value))
             if not math.isinf(cell.value) and not is_same:
