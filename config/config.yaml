@@ -63,7 +63,7 @@ controls:
   degenerate_seeds: 20
   curve_fractions: [0.006, 0.03, 0.15, 1]
   curve_seeds: 4
-  breast_seeds: 4
+  breast_seeds: 12
   planted_problems: 16
 
 fair:

@@ -26,7 +26,8 @@ def name(dataset: str) -> str:
 
 
 def number(value: float, style: str = ".2f") -> str:
-    return f"{value:{style}}".replace("-", "−") if value == value else "–"
+    shown = f"{value:{style}}".replace("-", "−") if value == value else "–"
+    return shown if re.search("[1-9]", shown) else shown.lstrip("+−")  # A zero has no sign.
 
 
 def percent(value: float, decimals: int = 1) -> str:

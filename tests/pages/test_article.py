@@ -7,11 +7,11 @@ import shutil
 import pandas as pd
 import pytest
 import yaml
-
 from helpers.conclusions import CONDITIONS, conclude
 from helpers.page import study_page
 from helpers.results import Results
 from helpers.study import Study
+
 from tests.conftest import ROOT
 
 SECTIONS = ["opening", "method", "replication", "looks", "fair", "readings", "limits"]

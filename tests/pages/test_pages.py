@@ -7,11 +7,11 @@ import re
 import pandas as pd
 import pytest
 import yaml
-
-from helpers import claims, conclusions, multiverse, words
 from helpers.page import Page
 from helpers.results import Results
 from helpers.study import Study
+
+from helpers import claims, conclusions, multiverse, words
 from ocgp.study.jobs.pages import publish, to_html
 from ocgp.study.jobs.provenance import PACKAGE, imported_files
 from ocgp.study.judging.verdicts import FAILED, PARTLY, REPLICATED

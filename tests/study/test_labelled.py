@@ -6,7 +6,6 @@ import pyarrow.parquet as pq
 import pytest
 
 from fit_detector import fit_and_explain
-
 from ocgp.errors import InputError
 from ocgp.study.data import labelled as reader
 from ocgp.study.data.labelled import count_targets, read_table

@@ -101,4 +101,6 @@ def test_the_bootstrap_draws_seeds_and_each_split_counts_alike():
     fits = {"gp": [right, wrong] * 50}
     assert aurocs(fits)["width"].item() == 0
     assert aurocs(fits, redraw={"gp"})["width"].item() == pytest.approx(0.196, abs=0.03)
+    by_split = {"gp": [right, right, wrong._replace(split=1), wrong._replace(split=1)]}
+    assert aurocs(by_split, redraw={"gp"})["width"].item() == 0  # The splits are not drawn.
     assert aurocs({"gp": [right] * 9 + [wrong._replace(split=1)]})["mean"].item() == 0.5

@@ -120,9 +120,13 @@ def test_the_multiverse_gets_its_tables_and_a_page(study):
     try:
         run(size, "--cores", "2", "multiverse")
         page = (root / "results/quick/multiverse/report.md").read_text()
-        shares = pd.read_csv(root / "results/quick/multiverse/tables/robustness.csv", index_col="id")
+        shares = pd.read_csv(
+            root / "results/quick/multiverse/tables/robustness.csv", index_col="id"
+        )
         share = shares.loc["gp_against_nusvm_liver", "share"]
-        assert f"beats the binary SVM on Liver | {share:.0%} <" in page and "nan" not in page.split()
+        assert (
+            f"beats the binary SVM on Liver | {share:.0%} <" in page and "nan" not in page.split()
+        )
         # `verify` takes in a local multiverse only at the config's size.
         assert "judge_multiverse" not in planned(run, "--dry-run", "verify")
         assert "judge_multiverse" in planned(run, size, "--forceall", "--dry-run", "verify")
@@ -212,7 +216,7 @@ def test_another_version_of_a_package_reruns_what_uses_it(study):
     (folder := study[0] / "src/llvmlite-99.dist-info").mkdir()
     (folder / "METADATA").write_text("Name: llvmlite\nVersion: 99\n")
     try:
-        assert FITS <= planned(study[1])
+        assert planned(study[1]) >= FITS
     finally:
         shutil.rmtree(folder)
 
@@ -222,6 +226,18 @@ def test_results_are_not_trusted_without_snakemakes_notes(study, tmp_path):
     shutil.copytree(root / "results", tmp_path / "results")
     rules = planned(run, "--directory", str(tmp_path))
     assert FITS | {"fetch", "fit_svms", "compare_weightings", "render"} <= rules
+
+
+def test_a_copy_that_is_put_back_stays_distrusted_after_a_partial_run(tmp_path):
+    def run(name, *args):
+        return ran(snakemake(tmp_path, "--cores", "1", f"results/liver/{name}", *args))
+
+    run("split-0/split.npz")
+    shutil.copytree(tmp_path / "results", tmp_path / "kept")
+    run("split-0/split.npz", "--config", "split_seed=1")
+    shutil.copytree(tmp_path / "kept", tmp_path / "results", dirs_exist_ok=True)
+    run("table.parquet", "--config", "split_seed=1")
+    assert "split" in run("split-0/split.npz", "--dry-run", "--config", "split_seed=1")
 
 
 def test_a_killed_run_on_one_core_in_other_batches_gives_the_same_bytes(study, tmp_path):

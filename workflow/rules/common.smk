@@ -65,9 +65,10 @@ wildcard_constraints:
 
 
 def code(script, folders=(), packages=()):
-    """For `params`: changes with a script, some folders of code, and the packages' versions."""
+    """For `params`: changes with a script, some folders of code, their packages, and the stamp."""
     paths = ROOT / f"workflow/scripts/{script}.py", *SHARED_CODE, *(SOURCE / f for f in folders)
-    return lambda w: " ".join([*map(version_of, [*PACKAGES, *packages]), digest(*paths)])
+    made_with = [*map(version_of, [*PACKAGES, *packages]), Path(STAMP).read_text()]
+    return lambda w: " ".join([*made_with, digest(*paths)])
 
 
 def without(mapping, *keys):

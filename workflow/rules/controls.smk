@@ -146,13 +146,13 @@ rule compare_fairly:
             baselines=BASELINES,
             modules=lambda w: module_state(spec["estimator"] for spec in BASELINES.values()),
         ),
-        code=code("compare_fairly", STUDY_CODE),
+        code=code("compare_fairly", STUDY_CODE + DETECTOR_CODE * bool(BASELINES)),
     script:
         "../scripts/compare_fairly.py"
 
 
 rule concatenate:
-    """Put the fair comparisons of all problems into one table."""
+    """Put the results of several data sets or seeds into one table."""
     input:
         parts=expand("<results>/{problem}/{{name}}.csv", problem=PROBLEMS),
     output:

@@ -59,7 +59,7 @@ rule design_multiverse:
 
 
 rule run_replica:
-    """Run the paper's experiment under one replica's reading, on a split of its own."""
+    """Run the paper's experiment under one reading of the multiverse, on a further split."""
     input:
         COMPILED,
         design="<results>/multiverse/design.json",

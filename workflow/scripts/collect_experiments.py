@@ -29,7 +29,7 @@ def of_grid(path: str, reading: str) -> pd.DataFrame:
 def compared(runs: pd.DataFrame) -> pd.DataFrame:
     """Each condition against the unchanged reading, and against itself without evolution."""
     fits = {name: list(own) for name, own in runs.groupby("condition", sort=False)["fit"]}
-    pairs = [(name, "default") for name in fits if "unevolved" not in name and name != "default"]
+    pairs = [(name, "default") for name in fits if ", unevolved" not in name and name != "default"]
     pairs += [(name, f"{name}, unevolved") for name in fits if f"{name}, unevolved" in fits]
     return intervals(fits, pairs, redraw=fits).rename(columns={"method": "condition"})
 

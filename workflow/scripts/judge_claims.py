@@ -28,7 +28,7 @@ def on_test_sets(
                 runs = pd.DataFrame(
                     {"accuracy_best": sweeps.max(), "degenerate": sweeps.size() < 2}
                 )
-                runs = runs.reset_index().join(one.runs[["participants", "capacity"]], on="seed")
+                runs = runs.reset_index().join(one.runs.drop(columns=["seed", *runs]), on="seed")
                 parts["runs"].append(runs.assign(dataset=one.dataset, fit=one.number))
     points, runs = (pd.concat(parts[name], ignore_index=True) for name in ("points", "runs"))
     return points, runs

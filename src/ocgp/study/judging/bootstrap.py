@@ -43,10 +43,22 @@ def measured(fit: Scored) -> dict[str, float]:
     return dict(zip(MEASURES, measures(fit, np.ones((len(fit.rows), 1), int))[:, 0], strict=True))
 
 
-def counts(n: int, rng: np.random.Generator) -> np.ndarray:
+def counts(n: int, size: int, rng: np.random.Generator) -> np.ndarray:
     """How often each of `n` things is in each draw. The first column is the sample itself."""
-    drawn = [np.bincount(rng.integers(n, size=n), minlength=n) for _ in range(DRAWS)]
+    drawn = [np.bincount(rng.integers(n, size=size), minlength=n) for _ in range(DRAWS)]
     return np.array([np.ones(n), *drawn], np.int16).T
+
+
+def fit_weights(splits: list[int], rng: np.random.Generator | None) -> np.ndarray:
+    """Each fit's weight in each draw. Seeds are drawn within a split, unless one has only one."""
+    _, split, n_seeds = np.unique(splits, return_inverse=True, return_counts=True)
+    weights = np.ones((len(split), DRAWS + 1)) / n_seeds[split, None]
+    groups = split * (n_seeds.min() > 1)
+    for group in np.unique(groups):
+        if rng and (n := np.sum(groups == group)) > 1:
+            drawn = counts(n, n - 1, rng)  # A draw of all n would understate a small n's variance.
+            weights[groups == group] *= n * drawn / drawn.sum(axis=0)
+    return weights
 
 
 def intervals(
@@ -64,14 +76,13 @@ def intervals(
     is_target = np.concatenate([fit.is_target for fit in splits])[first]
     weights, rng = np.empty((len(rows), DRAWS + 1), np.int16), stream("bootstrap")
     for own in (is_target, ~is_target):
-        weights[own] = counts(own.sum(), rng)
+        weights[own] = counts(own.sum(), own.sum(), rng)
 
     means = {}
     for name, fits in methods.items():
         found = np.array([measures(fit, weights[rows.searchsorted(fit.rows)]) for fit in fits])
-        _, split, n_seeds = np.unique([f.split for f in fits], False, True, True)
-        drawn = counts(len(fits), stream(name)) if name in redraw else np.ones((len(fits), 1))
-        share = (drawn / n_seeds[split, None])[:, None] * ~np.isnan(found)
+        drawn = fit_weights([fit.split for fit in fits], stream(name) if name in redraw else None)
+        share = drawn[:, None] * ~np.isnan(found)
         means[name] = (np.nan_to_num(found) * share).sum(axis=0) / share.sum(axis=0)
     values = {(name, ""): own for name, own in means.items()}
     values |= {(name, other): means[name] - means[other] for name, other in pairs}

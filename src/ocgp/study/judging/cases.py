@@ -27,7 +27,7 @@ class Claim:
     group: str = RESULT
     text: str
     paper: str
-    uses_labels: bool = True  # the GP's, so that shuffling them is a test
+    uses_labels: bool = False  # the GP's, so that shuffling them is a test
     beaten: tuple[str, ...] = ()  # the SVMs that the GP is said to beat
     kind = "other"
 
@@ -58,7 +58,6 @@ class Settled(Claim):
     verdict: str
     holds: pd.Series = field(default_factory=nothing)
     margin: pd.Series = field(default_factory=nothing)
-    uses_labels: bool = False
 
     def outcome(self) -> tuple[pd.Series, pd.Series]:
         return self.holds, self.margin

@@ -128,7 +128,6 @@ def table_claims(
         published=paper["participants_median"],
         step=1,
         style=".1f",
-        uses_labels=False,
     )
     text = f"Table 4: median accuracy on {where}"
     yield accuracy("table4_accuracy", text, "accuracy_median", medians["accuracy_best"])
@@ -146,6 +145,7 @@ def table_claims(
             text=f"The best GP {'beats' if wins else 'loses to'} the {rival} on {where}",
             paper=f"{paper['best_gp']:.1%} against {paper[f'best_{svm}']:.1%}",
             cases={"": exceeds(best["gp"], best[svm]) if wins else exceeds(best[svm], best["gp"])},
+            uses_labels=True,
             beaten=(svm,) if wins else (),
             margin_is="the GP's best accuracy minus the SVM's"
             if wins
@@ -158,13 +158,17 @@ def table_claims(
             text=f"The median GP beats both SVMs on {where}",
             paper=f"{paper['accuracy_median']:.1%} against {paper['best_ocsvm']:.1%}",
             cases={"": exceeds(medians["accuracy_best"], best[SVMS].max(axis=1))},
+            uses_labels=True,
             beaten=tuple(SVMS),
             margin_is="the GP's median accuracy minus the better SVM's best",
         )
 
 
 def figure_claims(name: str, points: pd.DataFrame, paper: pd.Series) -> Iterator[Claim]:
-    where, statement = title(name), partial(Statement, dataset=name, paper="holds")
+    where, statement = (
+        title(name),
+        partial(Statement, dataset=name, paper="holds", uses_labels=True),
+    )
     for quantity, theirs in paper.filter(like="_dr_at_fpr_").dropna().items():
         method, _, fpr = quantity.partition("_dr_at_fpr_")
         yield Number(
@@ -249,7 +253,6 @@ def participation(runs: pd.DataFrame) -> Claim:
         text="More of the archive takes part on harder data",
         paper="44%, 70% and 100%",
         cases={"": pd.concat(pairs) if pairs else cases(pd.Series(dtype=float))},
-        uses_labels=False,
         margin_is="the share in use on the harder data set minus that on the easier",
         unit="pairs of data sets",
     )
@@ -271,6 +274,7 @@ def more_votes(points: pd.DataFrame) -> Claim:
         text="More votes cut false positives, by more than they cut detections",
         paper="holds",
         cases={"": cases(holds.droplevel(["dataset", "seed"]))},
+        uses_labels=True,
         unit="runs",
     )
 

@@ -246,15 +246,6 @@ def of_stages(choices: Mapping[str, Any], *stages: str) -> dict[str, Any]:
     return {name: level for name, level in choices.items() if CHOICES[name].stage in stages}
 
 
-def describe(choices: Mapping[str, Any]) -> list[str]:
-    """In words, the levels that depart from the default."""
-    return [
-        choice.levels.get(choices[name], f"{name} at {choices[name]}")
-        for name, choice in CHOICES.items()
-        if choices.get(name, DEFAULT[name]) != DEFAULT[name]
-    ]
-
-
 @dataclass(frozen=True)
 class Reading:
     """All that an experiment assumes. A choice that is not given stays at its default."""
