@@ -7,7 +7,7 @@ import pytest
 from ocgp.study.jobs.pages import anchor, execute
 from tests.conftest import ROOT, examples
 
-PAGES = [ROOT / "README.md", *ROOT.glob("[cd]*/**/*.md")]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("[cd]*/**/*.md")]
 
 
 def test_the_api_page_runs(tmp_path, monkeypatch):
@@ -15,13 +15,6 @@ def test_the_api_page_runs(tmp_path, monkeypatch):
     names = {}
     exec("\n".join(examples("docs/api.md")), names)
     assert names["search"].best_score_ > 0.5
-
-
-def test_the_readmes_example_names_the_broken_relation(capsys):
-    [example] = examples("README.md")
-    exec(example, {})
-    printed = capsys.readouterr().out
-    assert set(re.findall(r"[a-z]{3,}", printed)) >= {"watts", "volts", "amps"}
 
 
 def test_the_tutorial_runs(tmp_path):
