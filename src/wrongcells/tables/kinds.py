@@ -19,15 +19,16 @@ KINDS = (NUMBER, CATEGORY, DATE, KEY, TEXT, EMPTY)
 
 SAMPLE = 5000  # cells of text that decide
 MOSTLY, NEARLY_ALL = 0.8, 0.9
+BUT_A_FIFTH = 0.75  # with room for a sample to vary
 FEW, MAX_CATEGORIES = 12, 200  # So few different values are categories, whatever they look like.
 NO_END = 9999_12_31
 MIN_ID_ROWS = 30  # Fewer whole numbers can all differ by chance.
 PERSONAL = r"ssn|mrn|iban|(?:tele)?phone|(?:account|card|passport|phone)[\W_]?num(?:ber)?"
 ID_NAME = rf"(?i:(^|[\W_])(u?id|udi|rownames?|{PERSONAL})|[\W_](no|nr|key))\W*$|[a-z]I[Dd]$"
 ID_TEXT = r"\S@\S|\d{7}|(?:\d\d+[- ]){2}\d{3}"  # an address, or a long code
-SERIAL_NAME = (
-    r"(?i)(^|[\W_])(index|serial|rows?|nr|no\.|key)\W*$"  # an id only if values all differ
-)
+# A ticket, a postcode or a house, as in PC 1759, 85123A, 02134-1001 or 12b. Unlike 12x, 45K or O5.
+CODE_TEXT = r"^[A-HJ-NP-Z]|\d{4}(?:[- ]?[A-Z]|-\d)|^\d+ ?[a-dA-D]$"
+SERIAL_NAME = r"(?i)(^|[\W_])(index|serial|rows?|nr|no\.|key)\W*$"  # an id if values all differ
 CLOCK_NAME = r"(?i)(^|[\W_])(time(stamp)?|date)\W*$"
 EPOCH_NAME = r"(?i)(^|[\W_])(ts|epoch|unix|at)($|[\W_])"
 
@@ -86,11 +87,11 @@ def mostly(holds: np.ndarray | pd.Series, share: float = NEARLY_ALL) -> bool:
 
 def are_numbers(text: pd.Series, values: np.ndarray) -> bool:
     is_number = np.isfinite(values[~np.isnan(values)])
-    words = text[np.isinf(values)]
-    are_codes = words[words.str.contains(r"\d")].nunique() > FEW  # as among postcodes or tickets
+    words = text[np.isinf(values)].drop_duplicates()
+    words = words[words.str.contains(r"\d")]
+    are_codes = len(words) > FEW and mostly(words.str.contains(CODE_TEXT), 0.5)
     are_codes = are_codes and mostly(values[np.isfinite(values)] % 1 == 0, 0.5)
-    # The bar is well under four fifths, since a sample of a column that is a fifth words varies.
-    return mostly(is_number, NEARLY_ALL if are_codes else 0.75)
+    return mostly(is_number, NEARLY_ALL if are_codes else BUT_A_FIFTH)
 
 
 def usual_unit(text: pd.Series, marks: Marks) -> str:
@@ -106,7 +107,8 @@ def usual_unit(text: pd.Series, marks: Marks) -> str:
         elif spelling.hours(word) is not None:
             # Unlike 22:00, these are no times of day.
             n_durations += count * bool(re.search(r"(?i)[dhm]|^(2[4-9]|[3-9]\d|\d{3,}):.*:", word))
-    if n_durations > 1 and are_numbers(text, read_numbers(text, marks, HOURS)):
+    may_be_durations = n_durations > 1 and words.sum() > (1 - BUT_A_FIFTH) * n
+    if may_be_durations and are_numbers(text, read_numbers(text, marks, HOURS)):
         return HOURS
     for unit, _ in units.most_common(1):
         count = sum(n for u, n in units.items() if spelling.singular(u) == spelling.singular(unit))
@@ -131,7 +133,7 @@ def of_numbers(name: str, column: pd.Series, marks: Marks) -> ColumnType:
                 return DATES._replace(is_numeric=True, format=unit)
     if are_whole and mostly(((values >= 1900_01_01) & (values <= 2100_12_31)) | (values == NO_END)):
         days = clean_text(pd.Series(values[:SAMPLE]))
-        if mostly(dates.read_dates(days, dates.DIGITS_ONLY).notna()):
+        if mostly(dates.read_dates(days, dates.DIGITS_ONLY).notna(), BUT_A_FIFTH):
             return DATES._replace(is_numeric=True, format=dates.DIGITS_ONLY)
     if not (are_whole or (is_clock and in_order)):
         return NUMBERS
@@ -144,9 +146,8 @@ def of_numbers(name: str, column: pd.Series, marks: Marks) -> ColumnType:
     is_serial = n_values >= min(0.98 * len(values), len(values) - 1) and (
         re.search(SERIAL_NAME, name) or counts_rows(values)
     )
-    is_id = (is_varied and (is_long or is_serial)) or (
-        (is_varied or n_values > FEW) and re.search(ID_NAME, name)
-    )
+    is_named = (is_varied or n_values > FEW) and re.search(ID_NAME, name)
+    is_id = is_long or is_named or (is_varied and is_serial)
     return IDS._replace(is_numeric=True) if is_id else NUMBERS
 
 

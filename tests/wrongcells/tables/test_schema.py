@@ -98,6 +98,8 @@ COLUMNS = {
     "shuffled": (ROWS * 77 % N, "key"),
     "order_id": (AMOUNTS, "key"),
     "barcode": (10**17 + AMOUNTS * 1001, "key"),
+    "ticket": (10**18 + ROWS, "key"),  # As floats, they are all the same.
+    "house": ([f"{a % 150}{'b' * (a % 6 == 0)}" for a in AMOUNTS.tolist()], "category"),
     "serial": ([f"S-{a}" for a in AMOUNTS], "key"),
     "tax_code": ([f"{a % 900 + 100}-{a % 90 + 10}-{a % 9000 + 1000}" for a in AMOUNTS], "key"),
     "sort_code": ([f"{a % 89 + 10}-{a % 83 + 10}-{a % 79 + 10}" for a in AMOUNTS], "key"),
@@ -163,9 +165,16 @@ def test_a_name_matches_however_its_accents_are_stored():
     assert schema.apply(other).to_dict("list") == {"größe": [3.5]}
 
 
-@pytest.mark.parametrize(("name", "kind"), [("cents", "number"), ("day", "date")])
-def test_a_fifth_of_different_words_changes_no_kind(name, kind):
-    words = [f"ask {chr(65 + k % 26)}{chr(97 + k // 26)}" for k in ROWS]
+@pytest.mark.parametrize(
+    ("name", "word"),
+    [
+        *(("cents", word) for word in ("ask {}", "{}x", "{}K", "1O{}", "{}m")),
+        ("day", "ask {}"),
+        ("booked", "20241{:03}"),
+    ],
+)
+def test_a_fifth_of_different_words_changes_no_kind(name, word):
     table = pd.DataFrame({name: COLUMNS[name][0]}).astype("str")
-    table[name] = table[name].mask(ROWS % 5 == 0, words)
-    assert Schema.learn(table, Options()).columns[name].kind == kind
+    clean = Schema.learn(table, Options())
+    table[name] = table[name].mask(ROWS % 5 == 0, [word.format(300 + k) for k in ROWS])
+    assert Schema.learn(table, Options()) == clean
