@@ -145,7 +145,7 @@ def table_claims(
             text=f"The best GP {'beats' if wins else 'loses to'} the {rival} on {where}",
             paper=f"{paper['best_gp']:.1%} against {paper[f'best_{svm}']:.1%}",
             cases={"": exceeds(best["gp"], best[svm]) if wins else exceeds(best[svm], best["gp"])},
-            uses_labels=True,
+            uses_labels=wins,  # That a shuffled GP loses too says nothing against a loss.
             beaten=(svm,) if wins else (),
             margin_is="the GP's best accuracy minus the SVM's"
             if wins
