@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
 
 from wrongcells.strict.cells import Cells, Value, evenly
+from wrongcells.strict.exceptions import conditions
 from wrongcells.strict.expression import symbol
 from wrongcells.strict.identities import (
     ALL,
@@ -19,12 +21,13 @@ from wrongcells.strict.identities import (
 )
 from wrongcells.strict.rule import A_FIFTH, MIN_ROWS, Allowance
 from wrongcells.strict.terms import Term, evaluate, n_digits, sum_text
-from wrongcells.tables.schema import DATE
+from wrongcells.tables.schema import CATEGORY, DATE, NUMBER
 
 FIT_ROWS, SPARE_ROWS, ROUNDS = 1000, 4, 12
 MOST = 0.75  # of the rows must be in groups with weights, and keep the identity
 # Many misses within so many bounds are rounding, or a loose fit.
 NEAR, NEAR_SHARE = 3, {RESULT: 0.01, DECIMALS: 0.003, ALL: 0.003}
+MISSES = 0.25  # Rounded inputs make at least this share of the rows miss in the last digit.
 LOOSEST = 0.1  # in standard deviations: a group with larger errors gets no weights
 TAIL = 6  # in bounds
 MAX_WEIGHTS = 3  # besides 1, in a formula that is not exact
@@ -172,16 +175,43 @@ def fit_identity(cells: Cells, name: str, terms: list[Term], by: str) -> Candida
     for rounding in ROUNDINGS:
         error, bound = rule.but(rounding=rounding).errors(cells)
         off = np.abs(error / bound)[np.isfinite(error)]
-        near = error[np.isfinite(error)][(off > 1.01) & (off < NEAR)]
+        is_near = (np.abs(error / bound) > 1.01) & (np.abs(error / bound) < NEAR)
+        is_clear = is_near.sum() <= 1 + NEAR_SHARE[rounding] * len(off)
         # Rounding errs both ways, and seldom leaves the other rows exact.
-        is_mistake = (off[off < BREAK] < 1e-3).all() and abs(np.sign(near).sum()) > 0.9 * len(near)
-        is_clear = is_mistake or len(near) <= 1 + NEAR_SHARE[rounding] * len(off)
+        if is_near.any() and (off[off < BREAK] < 1e-3).all():
+            is_clear |= abs(np.sign(error[is_near]).sum()) > 0.9 * is_near.sum()
+            if rounding == RESULT and len(rule.inputs) > 1:
+                is_clear = is_clear or are_too_few_for_rounding(rule, cells, is_near)
+                is_clear = is_clear and not are_halves(rule, cells.take(np.flatnonzero(is_near)))
         if (off < BREAK).sum() >= MOST * len(given) and is_clear:
             # Where misses thin out slowly, as measurements do, only a wide one is a mistake.
             n_close = ((off > BREAK) & (off < TAIL)).sum()
             is_tail = n_close >= max(5, (off > BREAK).sum() / 3) and (off[off < 1.01] > 1e-3).any()
             return rule.but(rounding=rounding, slack=2 * TAIL if is_tail else BREAK)
     return None
+
+
+def are_too_few_for_rounding(rule: Candidate, cells: Cells, misses: np.ndarray) -> bool:
+    """Of misses in the last digit. Nor may they gather in some rows, such as discounted ones."""
+    n_terms = (evaluate(rule.terms, cells) != 0).sum(axis=1)
+    rows = np.flatnonzero(rule.test(cells)[0] & (n_terms >= min(len(rule.terms), 2)))
+    expected = MISSES * len(rows)
+    if misses.sum() >= expected - 2.3 * np.sqrt(expected * (1 - MISSES)):  # By chance, in 1%.
+        return False
+    about = misses[rows], np.ones(len(rows)), misses.sum() / len(rows)
+    return not any(
+        any(conditions(cells[name][rows], *about, cells.columns[name].is_text, False, MISSES / 2))
+        for name in cells.named(NUMBER, CATEGORY)
+    )
+
+
+def are_halves(rule: Candidate, misses: Cells) -> bool:
+    """A rate that gives half a cent may be rounded up in a tax, and down in its total."""
+    for a, b in permutations([rule.column, *rule.inputs], 2):
+        exact = np.round(misses[a] / misses[b], 3) * misses[b] / misses.columns[a].steps(misses[a])
+        if np.isclose(exact % 1, 0.5, atol=1e-4).mean() > 0.5:
+            return True
+    return False
 
 
 def is_plain(rule: Candidate, cells: Cells) -> bool:
@@ -221,11 +251,8 @@ def is_strict(rule: Candidate, cells: Cells, allowed: Allowance) -> bool:
     flags = [name for name in rule.inputs if len(cells.columns[name].choices) == 2]
     if breaks.any() and any(sum(name in term for term in rule.terms) > 1 for name in flags):
         return False  # It picks one column or another, and there may be a third case.
-    if (
-        len(rule.terms) == 1
-        and rule.weights == [[1]]
-        and breaks.sum() > allowed.breaks(len(target))
-    ):
+    is_copy = len(rule.inputs) == 1 and rule.weights == [[1]]
+    if is_copy and breaks.sum() > allowed.breaks(len(target)):
         return False  # Two columns that are often equal need not be.
     is_date = [any(cells.columns[name].kind == DATE for name in term) for term in rule.terms]
     gives_date = cells.columns[rule.column].kind == DATE

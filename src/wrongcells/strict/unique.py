@@ -179,7 +179,8 @@ def learn_unique(cells: Cells, allowed: Allowance, derived: set[str]) -> Iterato
                 yield Unique([name])
     if not ids and len(cells) >= MIN_ROWS and not is_too_many:
         free = [name for name in cells.values if name not in derived]
-        if equal_by_chance(cells, rows, free) <= BY_CHANCE * max(n_copies, 1):
+        # With the copies gone, a lone column no longer shows how often chance ties it.
+        if free[1:] and equal_by_chance(cells, rows, free) <= BY_CHANCE * max(n_copies, 1):
             yield UniqueRows(True)
             ids.append("")
     labels = [n for n in cells.values if n in whole or cells.columns[n].kind != NUMBER]

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.wrongcells.strict.common import wrong
+from tests.wrongcells.strict.common import amounts, wrong
 from wrongcells.strict.rulebook import Rulebook
 from wrongcells.tables.options import Options
 from wrongcells.tables.schema import Schema
@@ -47,6 +47,32 @@ def test_a_code_of_nines_is_far_even_in_a_short_table():
     table = orders(30, np.random.default_rng(0))[["age"]]
     table.loc[3:8, "age"] = 999
     assert list(wrong(table)) == [(row, "age") for row in range(3, 9)]
+
+
+@pytest.mark.parametrize(
+    ("formula", "error", "n_rows"), [("a + b", 0.01, 100), ("n * a", 0.01, 50), ("n * a", 1, 100)]
+)
+def test_many_small_misses_both_ways_are_no_rounding(formula, error, n_rows):
+    table, rng = amounts(500)
+    table["y"], rows = table.eval(formula), rng.permutation(500)[:n_rows]
+    table.loc[rows, "y"] += rng.choice([-error, error], n_rows)
+    assert {row for row, _ in wrong(table.round(2))} == set(rows)
+
+
+def test_misses_that_rounding_explains_are_right():
+    table, rng = amounts(2000)
+    kept = rng.choice([1, 1, 1, 0.85], 2000)
+    halves = {"a": table.a, "tax": 0.19 * table.a, "total": 1.19 * table.a}
+    some = {"kept": kept, "a": kept * table.a, "b": kept * table.b}
+    for figures in (halves, some | {"total": some["a"] + some["b"]}):
+        figures = pd.DataFrame(figures).round(2)
+        misses = (figures.total - figures.iloc[:, -3:-1].sum(axis=1)).abs() > 0.005
+        assert misses.any() and not wrong(figures)
+
+
+def test_ties_in_a_lone_column_are_no_second_entries():
+    table = amounts(2000)[0][["a"]]
+    assert table.duplicated().sum() > 100 and not wrong(table)
 
 
 @pytest.mark.parametrize("seed", range(2))
