@@ -1,7 +1,8 @@
 """Which cells of a row are at fault: those whose repair mends most rules and breaks fewest."""
 
+import math
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -64,7 +65,7 @@ class Trial:
         for name, values in change.items():
             is_usual = self.cells.columns[name].is_usual(values)
             gains -= np.where(np.isnan(values), UNKNOWN, UNUSUAL * ~is_usual)
-        return gains, [frozenset(np.compress(line, related).tolist()) for line in mends]
+        return gains, [frozenset(compress(related, line)) for line in mends.tolist()]
 
     def repairs(self, k: int) -> Iterator[tuple[int, Repair]]:
         rule, rows = self.rules[k], np.flatnonzero(self.breaks[k])
@@ -73,12 +74,13 @@ class Trial:
             mends = ~rule.test(cells.changed({name: values}))[1]
             is_left &= ~mends
             gains, mended = self.gains(rows[mends], {name: values[mends]})
-            for row, value, gain, own in zip(
-                rows[mends], values[mends], gains, mended, strict=True
-            ):
-                likely = slip(cells.columns[name], self.cells[name][row], value)
+            parts = (
+                part.tolist() for part in (rows[mends], cells[name][mends], values[mends], gains)
+            )
+            for row, written, value, gain, own in zip(*parts, mended, strict=True):
+                likely = slip(cells.columns[name], written, value)
                 gain += DIGIT_SLIP if "digit" in likely else SLIP * bool(likely)
-                yield row, Repair(gain, name, float(value), rule, own, likely)
+                yield row, Repair(gain, name, value, rule, own, likely)
         for row in rows[is_left]:  # No break goes untold.
             yield row, Repair(0, rule.column, np.nan, rule, frozenset([k]))
 
@@ -134,5 +136,5 @@ def faults(rules: list[Rule], table: Cells) -> Iterator[Fault]:
 def preference(repair: Repair) -> tuple[bool, bool, int, bool, float]:
     """Among repairs that do as well: that of a cell which a rule gives, in the plainest words."""
     rule, is_given = repair.rule, repair.column == repair.rule.column
-    is_known = bool(np.isfinite(repair.value))
+    is_known = math.isfinite(repair.value)
     return is_given and rule.confirms, is_known, -PLAIN.index(rule.kind), is_given, repair.gain

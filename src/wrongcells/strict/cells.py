@@ -1,5 +1,6 @@
 """A table as strict rules see it: every cell a float, with its text beside it."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -138,7 +139,7 @@ class Column:
             moment = str(np.datetime64(round(value * DAY), "s"))
             return moment.replace("T", " ").removesuffix(" 00:00:00").removeprefix(TIME_ONLY)
         if 0 < self.step < 1 and self.kind == NUMBER and abs(value) < 1e15:
-            padded = f"{value:.{round(-np.log10(self.step))}f}"
+            padded = f"{value:.{round(-math.log10(self.step))}f}"
             if self.step >= 0.01 and abs(float(padded) - value) <= 1e-12 * abs(value):
                 return padded
         return f"{value + 0.0:.{15 if self.step else FLOAT_DIGITS}g}"
@@ -219,6 +220,6 @@ class Cells:
 
     def show(self, name: str, value: float) -> str:
         column = self.columns[name]
-        if np.isnan(value):
+        if math.isnan(value):
             return "blank"
         return clipped(str(self.literal(name, value))) if column.is_text else column.show(value)

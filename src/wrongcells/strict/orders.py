@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -10,12 +11,7 @@ import pandas as pd
 from wrongcells.strict.cells import Cells, Column, evenly
 from wrongcells.strict.exceptions import with_exceptions
 from wrongcells.strict.expression import parse, symbol
-from wrongcells.strict.rule import (
-    MIN_ROWS,
-    Allowance,
-    Rule,
-    without_chains,
-)
+from wrongcells.strict.rule import MIN_ROWS, Allowance, Rule, without_chains
 from wrongcells.tables.schema import DATE, NUMBER
 from wrongcells.tables.text import joined
 
@@ -30,6 +26,7 @@ SIGNS: dict[type, tuple[str, str, type]] = {
     ast.LtE: ("at most {}", "{} or earlier", ast.GtE), ast.Lt: ("under {}", "before {}", ast.Gt),
     ast.Eq: ("{}", "{}", ast.Eq), ast.NotEq: ("other than {}", "other than {}", ast.NotEq),
 }  # fmt: skip
+unparse = lru_cache(ast.unparse)  # Many rows ask the same.
 
 
 @dataclass
@@ -75,7 +72,7 @@ class Comparison(Rule):
             left, sign, right = expression.sides
             for own, op, other in ((left, sign, right), (right, SIGNS[sign][2], left)):
                 if expression.name(own) == name:
-                    column, text = cells.columns[name], ast.unparse(other)
+                    column, text = cells.columns[name], unparse(other)
                     value = expression.value(other, cells.take([row], self.names), column)[0]
                     bound = cells.show(expression.name(other) or name, value)
                     should = (SIGNS[op][1] if column.kind == DATE else SIGNS[op][0]).format

@@ -2,14 +2,12 @@
 
 import math
 
-import numpy as np
-
 from wrongcells.strict.cells import Column
 from wrongcells.tables.schema import DATE, NUMBER
 
 
 def slip(column: Column, value: float, repair: float) -> str:
-    if not np.isfinite([value, repair]).all() or value == repair:
+    if not (math.isfinite(value) and math.isfinite(repair)) or value == repair:
         return ""
     if column.kind == DATE:
         return date_slip(column.show(value), column.show(repair))
@@ -31,7 +29,7 @@ def digit_slip(written: str, right: str) -> str:
             return "two digits exchanged"
     for longer, shorter, name in ((right, written, "a dropped"), (written, right, "an extra")):
         drops = (longer[:k] + longer[k + 1 :] for k in range(len(longer)) if longer[k].isdigit())
-        if len(longer) > 2 and shorter in drops:
+        if len(longer) == len(shorter) + 1 > 2 and shorter in drops:
             return f"{name} digit"
     return ""
 

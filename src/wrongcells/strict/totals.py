@@ -8,12 +8,7 @@ import numpy as np
 import pandas as pd
 
 from wrongcells.strict.cells import Cells, Column
-from wrongcells.strict.rule import (
-    Allowance,
-    CellRule,
-    is_among,
-    values_of,
-)
+from wrongcells.strict.rule import Allowance, CellRule, is_among, values_of
 from wrongcells.tables.schema import CATEGORY, DATE, NUMBER
 
 MIN_RISES, MAX_GROUPINGS, HEAD_ROWS = 50, 6, 5000
