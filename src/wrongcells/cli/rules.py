@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
+from ocgp.errors import InputError
 from wrongcells.cli.console import Console, printable, working
 from wrongcells.cli.inputs import read_whole, review_columns
 from wrongcells.cli.terminal import counted, print_rows
@@ -42,6 +43,10 @@ def rules_of(arguments: Namespace, console: Console) -> tuple[Rulebook, Callable
     if path.suffix.lower() == ".json" or (path.is_file() and is_model(path)):
         from wrongcells.cli.models import read_model  # A table does without its slow libraries.
 
+        if arguments.drop:
+            raise InputError(
+                f"{path} is a model, and keeps its columns. Give --drop to `ocgp fit`."
+            )
         model = read_model(arguments.file)[0]
         return model.strict_rules_, model.rules
     rows = read_whole(arguments, console)

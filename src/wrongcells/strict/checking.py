@@ -120,6 +120,13 @@ class Check:
                 f"Every cell of {listing(blank)} is blank, so its rules cannot apply. If that is "
                 f"right, give them `unless: {symbol(next(iter(blank)))} is null` in a rules file."
             )
+        for k, rule in enumerate(self.rules if len(self.labels) else ()):
+            is_idle = not (self.counts[k]["rows"] or self.counts[k]["excepted"])
+            if is_idle and isinstance(rule, Identity) and filled.issuperset(rule.names):
+                yield (
+                    f"No row has what this rule needs: {rule.text(self.columns)}. If that is "
+                    "right, give it an `unless` or another equation in a rules file."
+                )
 
     def cause(self, k: int) -> str:
         """What the breaks of a rule have in common."""

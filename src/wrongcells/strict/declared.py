@@ -25,7 +25,7 @@ from wrongcells.strict.unique import Unique
 from wrongcells.strict.words import READABLE, Date, Number
 from wrongcells.tables import dates, kinds
 from wrongcells.tables.notes import STRAY_SHARE, other_marks
-from wrongcells.tables.numbers import PLAIN, read_numbers
+from wrongcells.tables.numbers import CODE, PLAIN, read_numbers
 from wrongcells.tables.options import Options
 from wrongcells.tables.schema import DATE, EMPTY, NUMBER, TEXT, ColumnType, Schema
 from wrongcells.tables.text import key, listing, quoted
@@ -163,7 +163,7 @@ class RulesFile:
         rules += (
             READABLE[c.kind](n).but(is_implied=True) for n, c in figures.items() if n in compared
         )
-        return Rulebook(schema, columns, rules, unchecked)
+        return in_likelier_order(Rulebook(schema, columns, rules, unchecked), sample)
 
     def instead_of(
         self, own: Rulebook, table: pd.DataFrame, options: Options | None = None
@@ -196,7 +196,7 @@ class RulesFile:
             for _, rule in pairs
             if isinstance(rule, AcceptedValues)
             and types[rule.column].kind == NUMBER
-            and np.isinf(read_numbers(pd.Series(rule.values, dtype="str"))).any()
+            and has_codes(pd.Series(rule.values, dtype="str"))
         }
         for name in dict.fromkeys(name for _, rule in pairs for name in rule.needs):
             cells, kind = schema.select(table, [name])[name], types[name].kind
@@ -215,6 +215,23 @@ def line_of(part: Any) -> int:
     if isinstance(part, list | dict):
         return next(filter(None, map(line_of, part)), 0)
     return getattr(part, "line", 0)
+
+
+def in_likelier_order(book: Rulebook, table: pd.DataFrame) -> Rulebook:
+    """Where no date shows whether the day or the month comes first, the rules do."""
+    turned = {
+        name: own._replace(format=dates.OR.join(own.format.split(dates.OR)[::-1]))
+        for name, own in book.schema.columns.items()
+    }
+    if turned == book.schema.columns:
+        return book
+    both = book, replace(book, schema=replace(book.schema, columns=turned))
+    return min(both, key=lambda b: sum(n["breaks"] for n in b.check([table]).counts.values()))
+
+
+def has_codes(values: pd.Series) -> bool:
+    """Such as free or 01234."""
+    return bool(np.isinf(read_numbers(values)).any() or values.str.match(CODE).any())
 
 
 def may_be_codes(values: pd.Series) -> bool:

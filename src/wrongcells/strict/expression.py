@@ -100,7 +100,7 @@ class Expression:
             case ast.Compare(left, [ast.Is() | ast.IsNot()], [ast.Constant(None)]) if is_truth:
                 parts, is_truth, may_be_text = [left], False, True
             case ast.Compare(left, [ast.In() | ast.NotIn()], [right]) if is_truth:
-                parts, is_truth, may_be_text = [left, *getattr(right, "elts", [right])], False, True
+                parts, is_truth, may_be_text = [left, *choices(right)], False, True
             case ast.Compare(left, ops, rest) if is_truth and {*map(type, ops)} <= {*OPERATORS}:
                 parts, is_truth = [left, *rest], False
                 is_flat = all(isinstance(part, ast.Name) for part in parts)
@@ -159,8 +159,8 @@ class Expression:
             case ast.Compare(left, [ast.Is() | ast.IsNot() as op]):
                 return 1.0 * (np.isnan(self.value(left, cells)) == (type(op) is ast.Is))
             case ast.Compare(left, [ast.In() | ast.NotIn() as op], [right]):
-                choices = getattr(right, "elts", [right]) or [left]
-                found = connected([self.compare(cells, left, ast.Eq, c) for c in choices], True)
+                each = [self.compare(cells, left, ast.Eq, choice) for choice in choices(right)]
+                found = connected(each, True)
                 return found if type(op) is ast.In else 1 - found
         pairs = zip(pairwise([node.left, *node.comparators]), map(type, node.ops), strict=True)
         return connected([self.compare(cells, a, op, b, margin) for (a, b), op in pairs], False)
@@ -188,6 +188,11 @@ class Expression:
             names = self.names_in(left, right)
             is_known |= np.isinf(lead) & np.all([np.isfinite(cells[n]) for n in names], axis=0)
         return np.where(is_known, OPERATORS[op](lead, 0), np.nan)
+
+
+def choices(node: ast.expr) -> list[ast.expr]:
+    """What follows `in`. An empty list stays as it is, and so is refused."""
+    return getattr(node, "elts", None) or [node]
 
 
 def connected(truths: list[np.ndarray], is_or: bool) -> np.ndarray:

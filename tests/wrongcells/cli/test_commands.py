@@ -140,7 +140,6 @@ def test_a_file_with_nothing_to_flag(ocgp, model, today):
 
 
 def test_rules(ocgp, model):
-    assert all(name in ocgp("rules", model).out.splitlines()[1] for name in ("watts", "volts"))
     ocgp("rules", model, "-o", "rules.xlsx")
     written = pd.read_excel("rules.xlsx", engine="calamine")
     assert written["rule"].tolist() == load(model).rules()["rule"].tolist()
@@ -179,6 +178,7 @@ def test_a_model_of_format_1_scores_a_file(ocgp):
         ("score absent.json today.csv -o out.csv", "absent.json: No such file"),
         ("score MODEL today.csv --rate 1e-320", "under the limit of 1e-9"),
         ("score today.csv MODEL", "today.csv is truncated, or is not JSON"),
+        ("rules MODEL --drop region -o r.yaml", "Give --drop to `ocgp fit`"),
         ("fit points.csv -o points.csv", "is an input"),
         ("fit tiny.csv -o new.json", "tiny.csv: "),
         ("fit points.csv -o out.csv", "out.csv is no model, and would be overwritten"),

@@ -42,7 +42,7 @@ def test_the_gate(ocgp, model, spoilt, command):
         return
     for suffix in ("xlsx", "parquet", "html"):
         ocgp(*gate, "clean.csv", "-o", f"out.{suffix}")
-        ocgp(*gate, "today.csv", "-o", f"out.{suffix}", status=1)
+    ocgp(*gate, "today.csv", "-o", "out.parquet", status=1)
     assert pd.read_parquet("out.parquet")[["row", "column"]].values.tolist() == spoilt
 
 

@@ -66,6 +66,22 @@ def test_a_reason_says_what_should_be(check):
     assert check('expression: "`Grad. rate` <= 100"')["reason"].tolist() == [reason]
 
 
+@pytest.mark.parametrize("days", [["02/03/2024", "01/04/2024"], ["03/02/2024", "04/01/2024"]])
+def test_the_rules_settle_an_open_order_of_day_and_month(check, days):
+    table = pd.DataFrame({"day": [*days, "01/01/2024"]})
+    assert check("expression: day >= 2024-03-01", table)["row"].tolist() == [2]
+
+
+def test_an_accepted_code_needs_its_first_zero(check):
+    table = pd.DataFrame({"zip": ["01234", "1234"]}, dtype=object)
+    assert check("accepted_values: {column: zip, values: [01234]}", table)["row"].tolist() == [1]
+
+
+def test_an_equation_that_applies_to_no_row_was_not_checked(check):
+    with pytest.warns(UserWarning, match="No row has what this rule needs"):
+        check("expressions: {C: tax = 0.1 * net}\n    by: shop")
+
+
 def test_an_equation_holds_to_the_rounding_that_the_figures_show(check):
     exact = np.random.default_rng(0).uniform(1, 99, (200, 2))
     table = pd.DataFrame(exact.round(2), columns=["a", "b"]).assign(c=exact.sum(axis=1).round(2))
@@ -84,6 +100,7 @@ def test_an_equation_holds_to_the_rounding_that_the_figures_show(check):
         ("not_null: net\n    unless: status = waived", "line 3: .*A text goes in quotes"),
         ("expression: total = net +", "line 2: .* is no comparison"),
         ("expression: open('x', 'w') > net", "line 2: .* is no comparison"),
+        ("expression: net in ()", "line 2: .* is no comparison"),
         ("expression: net.__class__ > 0", "line 2: '.' has no place"),
         ("expression: `Grad. rate` < 1", "line 2: .*goes in quotes"),
         ("expression: shop > 3", "line 2: 'shop' holds text"),
