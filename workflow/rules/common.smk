@@ -89,6 +89,10 @@ def setting(*keys, stages=(), **further):
     return chosen
 
 
+def unevolved(conditions):
+    return {f"{name}, unevolved": own | {"evolved": False} for name, own in conditions.items()}
+
+
 def table_memory(w):
     """Megabytes for a job that holds a whole table. A file's size says little of that."""
     return SETTINGS[w.get("dataset") or w.problem].get("mem_mb", 1000)

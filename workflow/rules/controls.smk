@@ -10,10 +10,6 @@ BREAST = {
 }
 
 
-def unevolved(conditions):
-    return {f"{name}, unevolved": own | {"evolved": False} for name, own in conditions.items()}
-
-
 # Each experiment has its conditions, which change the reading, and its seeds on each split.
 FEW_SEEDS = -(-CONTROLS["degenerate_seeds"] // len(SPLITS))
 EXPERIMENTS = {

@@ -3,20 +3,6 @@ import atexit
 CONCLUSION = RESULTS / "logs/pages/verify.txt"
 
 
-def published_folder(w):
-    if not (ROOT / "docs/report/tables").is_dir():
-        sys.exit(f"There are no published tables in {ROOT/ 'docs/report/tables'} to compare with.")
-    return str(ROOT / "docs")
-
-
-def multiverse_to_verify(w):
-    """The multiverse's tables, if it was run here at this config's size."""
-    record = RESULTS / "multiverse/config.yaml"
-    then = yaml.safe_load(record.read_bytes()) if record.exists() else {}
-    keys = "multiverse", "datasets", "split_seed", "gp", "paper", "svm"
-    return PUBLISHED["multiverse"] * all(then.get(key) == config[key] for key in keys)
-
-
 # It has no output, so it compares on every call. The published files are no input, or Snakemake
 # would publish this run's first.
 rule verify:

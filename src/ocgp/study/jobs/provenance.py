@@ -32,7 +32,7 @@ def version_of(package: str) -> str:
 
 def module_state(names: Iterable[str]) -> list[str]:
     """For each of a user's modules: its package's version, or else a digest of its files."""
-    found = []
+    found: list[str] = []
     for top in sorted({name.partition(".")[0] for name in names}):
         if (spec := find_spec(top)) and "site-packages" in (spec.origin or ""):
             found += map(version_of, packages_distributions().get(top, []))
