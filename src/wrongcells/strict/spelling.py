@@ -148,7 +148,7 @@ def learn_spellings(cells: Cells) -> Iterator[Spelling]:
         n_rows, common = counts.sum(), common_values(counts)
         if n_rows < MIN_ROWS or not common:
             continue
-        most, reach = float(Allowance().breaks(n_rows, 0.02)), SLIPS
+        most, reach = Allowance().breaks(n_rows, 0.02), SLIPS
         twins = find_twins(counts, common, reach, most)
         loners = counts[(counts <= 2) & ~counts.index.isin(list(twins))]
         n_slips = sum(key(word) != key(twin) for word, twin in twins.items())
@@ -172,7 +172,7 @@ def learn_spellings(cells: Cells) -> Iterator[Spelling]:
             continue
         rule, right = Spelling(name, reach, lenient=reach == SLIPS), counts.drop(list(twins))
         if cells.columns[name].is_private:
-            rule.most = int(most)
+            rule.most = float(int(most))
         else:
             rule.values = list(common := common_values(right))
             rule.rare = list(find_twins(right.drop(rule.values), common, reach, np.inf, 0))
