@@ -26,6 +26,18 @@ MIN_ID_ROWS = 30  # Fewer whole numbers can all differ by chance.
 PERSONAL = r"ssn|mrn|iban|(?:tele)?phone|(?:account|card|passport|phone)[\W_]?num(?:ber)?"
 ID_NAME = rf"(?i:(^|[\W_])(u?id|udi|rownames?|{PERSONAL})|[\W_](no|nr|key))\W*$|[a-z]I[Dd]$"
 ID_TEXT = r"\S@\S|\d{7}|(?:\d\d+[- ]){2}\d{3}"  # an address, or a long code
+PERSON = (
+    "patient|subject|participant|respondent|person|customer|cust|member|user|student|pupil"
+    "|employee|emp|worker|donor|guest|passenger|account|acct"
+)
+# An id if its values are numbered.
+PERSON_NAME = rf"(?i)^\W*({PERSON})\W*$|(^|[\W_])({PERSON}|client|staff)[\W_]*code\W*$"
+PERSON_ID_NAME = rf"(?i)(^|[\W_])({PERSON}|client|staff)[\W_]*(id|no|nr|num(ber)?|ref|key|#)\W*$"
+THING_NAME = (
+    r"(?i)prod|sku|item|article|part(?![a-z])|model|material|zip|post|region|store|shop|branch"
+    r"|site|dep(ar)?t|diagnos|icd|course|flight|route|room|type|class|categor|group"
+)
+FEW_ROWS = 5  # A code that no more rows share may stand for a person.
 # A ticket, a postcode or a house, as in PC 1759, 85123A, 02134-1001 or 12b. Unlike 12x, 45K or O5.
 CODE_TEXT = r"^[A-HJ-NP-Z]|\d{4}(?:[- ]?[A-Z]|-\d)|^\d+ ?[a-dA-D]$"
 SERIAL_NAME = r"(?i)(^|[\W_])(index|serial|rows?|nr|no\.|key)\W*$"  # an id if values all differ
@@ -146,7 +158,8 @@ def of_numbers(name: str, column: pd.Series, marks: Marks) -> ColumnType:
     is_serial = n_values >= min(0.98 * len(values), len(values) - 1) and (
         re.search(SERIAL_NAME, name) or counts_rows(values)
     )
-    is_named = (is_varied or n_values > FEW) and re.search(ID_NAME, name)
+    names = ID_NAME, PERSON_NAME, PERSON_ID_NAME
+    is_named = (is_varied or n_values > FEW) and any(re.search(each, name) for each in names)
     is_id = is_long or is_named or (is_varied and is_serial)
     return IDS._replace(is_numeric=True) if is_id else NUMBERS
 
@@ -172,12 +185,31 @@ def of_text(
     is_prose = len(once) > len(counts) / 2 and (once[:SAMPLE].str.count(r"\s+") > 2).mean() > 0.5
     all_differ = len(counts) > max(FEW, MOSTLY * counts.sum()) or len(once) == len(counts) > 4
     is_id = re.search(ID_NAME, name) or counts.index[:SAMPLE].str.contains(ID_TEXT).mean() > MOSTLY
-    if not is_declared and (is_prose or all_differ or (is_id and len(counts) > FEW)):
+    is_id = (is_id and len(counts) > FEW) or are_short_ids(name, counts)
+    if not is_declared and (is_prose or all_differ or is_id):
         has_spaces = counts.index[:SAMPLE].str.contains(" ").mean() > 0.5
         return ColumnType(TEXT if has_spaces else KEY, "looks like an id or free text")
     if len(counts) > MAX_CATEGORIES:
         return ColumnType(TEXT, TOO_MANY)
     return ColumnType(CATEGORY, literal=[word for word in MISSING if word in counts.index])
+
+
+def are_short_ids(name: str, counts: pd.Series) -> bool:
+    """Such as P-0042, of which there are few enough to pass for categories."""
+    if len(counts) > MAX_CATEGORIES:
+        return False
+    if re.search(PERSON_ID_NAME, name):
+        return True
+    codes, are_many = counts.index, len(counts) > FEW
+    if re.search(PERSON_NAME, name):
+        # Among a few values, "type 1" and "18-24" are kinds of people.
+        numbered = r"\d" if are_many else r"\d{3}|^[a-z]{1,3}[-_]?\d+$"
+        return bool(codes.str.contains(numbered).mean() > 0.5)
+    if not are_many or counts.median() > FEW_ROWS or re.search(THING_NAME, name):
+        return False
+    shapes = codes.str.replace(r"\d{3,}", "9", regex=True).str.replace("[a-z]", "a", regex=True)
+    shapes = shapes[codes.str.fullmatch(r"[a-z]+[-_ /#]?(?:\d+[-/])?\d{3,}[a-z]?")]
+    return bool(shapes.value_counts().max() > MOSTLY * len(codes))
 
 
 def gap_words(kinds: pd.Series | pd.Index) -> list[str]:

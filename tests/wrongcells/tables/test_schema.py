@@ -178,3 +178,25 @@ def test_a_fifth_of_different_words_changes_no_kind(name, word):
     clean = Schema.learn(table, Options())
     table[name] = table[name].mask(ROWS % 5 == 0, [word.format(300 + k) for k in ROWS])
     assert Schema.learn(table, Options()) == clean
+
+
+@pytest.mark.parametrize(
+    ("name", "form", "n_values", "kind"),
+    [
+        ("patient", "P-{:04}", 20, "key"),
+        ("Patient", "P{}", 8, "key"),
+        ("patient", "{}", 40, "key"),
+        ("customer_id", "C{}", 5, "key"),
+        ("Employee Number", "E{}", 20, "key"),
+        ("seen", "P-{:04}", 50, "key"),
+        ("seen", "P-{:04}", 20, "category"),
+        ("product", "P-{:04}", 50, "category"),
+        ("customer", "tier {}", 3, "category"),
+        ("quarter", "Q{}", 4, "category"),
+        ("cost_per_patient", "{}", 40, "number"),
+    ],
+)
+def test_short_ids_that_repeat_are_no_categories(name, form, n_values, kind):
+    table = pd.DataFrame({name: [form.format(1 + 3 * (k % n_values)) for k in ROWS]})
+    assert Schema.learn(table, Options()).columns[name].kind == kind
+    assert Schema.learn(table, Options(categorical=[name])).names("category") == [name]
