@@ -187,6 +187,13 @@ class Cells:
     def named(self, *kinds: str) -> list[str]:
         return [name for name in self.values if self.columns[name].kind in kinds]
 
+    def noise(self, name: str) -> np.ndarray | None:
+        """How far float32 may be from the figure that it stands for. None for other columns."""
+        dtype = self.written[name].dtype if name in self.written else np.dtype(float)
+        if dtype.kind != "f" or getattr(dtype, "itemsize", 8) != 4:
+            return None
+        return 0.4999 * np.spacing(np.abs(self[name]).astype(np.float32)).astype(float)
+
     def take(self, rows: np.ndarray | list[int], names: list[str] | None = None) -> "Cells":
         values = {name: self[name][rows] for name in names or self.values}
         return replace(self, values=values, places=self.places[rows])

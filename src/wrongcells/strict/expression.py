@@ -181,6 +181,11 @@ class Expression:
             slack[np.isinf(slack)] = 0
             if beside and op in (ast.Eq, ast.NotEq):
                 slack += 0.999 * beside.steps(a)
+        for name in set(self.names_in(left, right)):
+            if (noise := cells.noise(name)) is not None:
+                moved = cells.changed({name: cells[name] + noise})
+                lead = self.value(left, moved, beside) - self.value(right, moved, beside)
+                slack = slack + np.nan_to_num(np.abs(lead - (a - b)), posinf=0)
         lead = np.where(np.abs(a - b) <= slack, 0, a - b)
         lead += margin * (-1 if op in (ast.Lt, ast.LtE) else op in (ast.Gt, ast.GtE))
         is_known = np.isfinite(lead)

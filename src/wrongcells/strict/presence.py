@@ -37,8 +37,11 @@ class AcceptedValues(ColumnRule):
     values: list[Value]
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
-        own = cells[self.column]
-        return ~np.isnan(own), ~np.isin(own, cells.columns[self.column].encode(self.values))
+        own, column = cells[self.column], cells.columns[self.column]
+        values = column.encode(self.values)
+        if cells.noise(self.column) is not None:
+            values = values.astype(np.float32)
+        return ~np.isnan(own), ~np.isin(own, values)
 
     def expected(self) -> str:
         return joined([*map(str, self.values[:SHOWN]), *["another"] * (len(self.values) > SHOWN)])

@@ -147,3 +147,18 @@ def test_a_file_of_version_1():
     by_model = ocgp.load(folder / "detector.json").wrong_cells(rows, rules=path)
     for found in (ocgp.check_rules(rows, path), by_model):
         assert set(known["row"]) <= set(found["row"]) and len(found) < 2 * len(known)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "Float32", "float32[pyarrow]"])
+@pytest.mark.parametrize(
+    ("rule", "rows"),
+    [
+        ("expression: x <= 0.1", [1]),
+        ("expression: x > 0.1", [0, 2]),
+        ("expression: 100 * x - 10 <= 0", [1]),
+        ("accepted_values: {column: x, values: [0.1, 0.05]}", [1]),
+    ],
+)
+def test_a_float32_is_the_figure_that_it_shows(check, rule, rows, dtype):
+    table = pd.DataFrame({"x": [0.1, 0.1000001, 0.05]}, dtype=dtype)
+    assert check(rule, table)["row"].tolist() == rows
