@@ -183,6 +183,7 @@ def fit_identity(cells: Cells, name: str, terms: list[Term], by: str) -> Candida
             if rounding == RESULT and len(rule.inputs) > 1:
                 is_clear = is_clear or are_too_few_for_rounding(rule, cells, is_near)
                 is_clear = is_clear and not are_halves(rule, cells.take(np.flatnonzero(is_near)))
+                is_clear = is_clear and not are_in_rounded_rows(cells, error, is_near)
         if (off < BREAK).sum() >= MOST * len(given) and is_clear:
             # Where misses thin out slowly, as measurements do, only a wide one is a mistake.
             n_close = ((off > BREAK) & (off < TAIL)).sum()
@@ -191,12 +192,38 @@ def fit_identity(cells: Cells, name: str, terms: list[Term], by: str) -> Candida
     return None
 
 
+def fewest_misses(n_rows: int) -> float:
+    """Rounding gives fewer in 1% of tables."""
+    return float(MISSES * n_rows - 2.3 * np.sqrt(MISSES * n_rows * (1 - MISSES)))
+
+
+def are_in_rounded_rows(cells: Cells, error: np.ndarray, misses: np.ndarray) -> bool:
+    """Whether all misses are in one kind of row, and as many as rounding those would give.
+
+    In a short table they are too few to show that as an exception must.
+    """
+    applies, n_misses = np.isfinite(error), misses.sum()
+    if abs(np.sign(error[misses]).sum()) == n_misses > 2 * SPARE_ROWS:
+        return False
+    for name in cells.named(NUMBER, CATEGORY):
+        values, is_number = cells[name][applies], not cells.columns[name].is_text
+        distinct, counts = np.unique(values, return_counts=True)
+        usual = distinct[counts.argmax()]
+        # Chance puts one or two in some category, so for them only a discount or the like counts.
+        kinds = [~np.isclose(values, usual, 0, 0, True)] * bool(is_number or n_misses > 2)
+        kinds += [values == cells[name][misses][0]] * bool(n_misses > 2)
+        for rows in kinds:
+            is_minority = rows.mean() <= 0.5 and n_misses >= fewest_misses(rows.sum())
+            if is_minority and rows[misses[applies]].all():
+                return True
+    return False
+
+
 def are_too_few_for_rounding(rule: Candidate, cells: Cells, misses: np.ndarray) -> bool:
     """Of misses in the last digit. Nor may they gather in some rows, such as discounted ones."""
     n_terms = (evaluate(rule.terms, cells) != 0).sum(axis=1)
     rows = np.flatnonzero(rule.test(cells)[0] & (n_terms >= min(len(rule.terms), 2)))
-    expected = MISSES * len(rows)
-    if misses.sum() >= expected - 2.3 * np.sqrt(expected * (1 - MISSES)):  # By chance, in 1%.
+    if misses.sum() >= fewest_misses(len(rows)):
         return False
     about = misses[rows], np.ones(len(rows)), misses.sum() / len(rows)
     return not any(

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ocgp.errors import InputError
 from wrongcells.strict.cells import Cells, Column, Value, as_number, evenly
-from wrongcells.strict.exceptions import with_exceptions
+from wrongcells.strict.exceptions import MOSTLY, with_exceptions
 from wrongcells.strict.rule import A_FIFTH, MIN_ROWS, Allowance, Rule, values_of
 from wrongcells.tables.schema import CATEGORY, DATE, NUMBER
 
@@ -20,6 +20,8 @@ WIDE, DATES_WIDE, YEAR = 20, 3, 365.25
 LEAST_FACTOR, WIDE_FACTOR, TAIL, N_TAIL = 2.5, 4, 10, 20
 # or, if a slip of the point would explain it, this factor and so many times the usual reach.
 SLIP_FACTOR, REACH, MIN_GROUP_ROWS, MAX_GROUPS = 2, 4, 50, 12
+# Many different values are far at so many times both the range and the size of varied others.
+APART, MIN_VALUES = 6, 10
 NINES = [10.0**k - 1 for k in range(3, 10)]  # the usual codes for "unknown"
 TIGHTER, MAX_PARTNERS, SAMPLE_ROWS = 0.6, 20, 500
 NO_LIMIT, NO_END = 1e300, as_number("9999-12-31", is_date=True)
@@ -148,7 +150,7 @@ class Range(Rule):
 def limit(ordered: np.ndarray, n_few: int, is_date: bool, may_slip: bool) -> float:
     """Above which a value is far, judged by the sorted values below the first jump.
 
-    Up to a fifth of a plain column can be far: a few values that recur, or any that are very far.
+    Up to a fifth of a plain column can be far: a few values that recur, or any past a wide gap.
     """
 
     def after(n: int, is_few: bool = True) -> float:
@@ -171,6 +173,9 @@ def limit(ordered: np.ndarray, n_few: int, is_date: bool, may_slip: bool) -> flo
             found += [last * np.exp(sign * min(jump, 99)) for jump in jumps]
         if sign > 0 and len(side) < n / 2:  # Mostly 0, so the range says little.
             found = found[1:] if last > first else found
+        elif not is_few and len(np.unique(ordered[:n])) >= MIN_VALUES:
+            size = np.abs(ordered[[0, n - 1]]).max()
+            found.append(max(last + APART * (last - ordered[0]), APART * size))
         return float(min(found, default=NO_LIMIT))
 
     n_many = n_few if may_slip else max(n_few, int(A_FIFTH * len(ordered)) + 1)
@@ -234,7 +239,20 @@ def learn_range(
         rule.codes = far[is_meant].tolist()
     is_loose = per and not 0 < usual[1] < 10 * usual[0]  # Then a factor of 10 is no news.
     if (rule.middle and not is_loose) or is_date or not may_slip:
-        yield with_exceptions(rule.but(is_open_ended=False), cells, is_plain=not may_slip)
+        rule = with_exceptions(rule.but(is_open_ended=False), cells, is_plain=not may_slip)
+        if len(np.unique(values[is_far])) <= n_few or not fill_categories(rule, cells):
+            yield rule
+
+
+def fill_categories(rule: Range, cells: Cells) -> bool:
+    """Whether the far rows are all the rows of some categories, too many to list as exceptions."""
+    applies, breaks = rule.test(cells)
+    for name in cells.named(CATEGORY) if breaks.any() else ():
+        groups = pd.Series(breaks[applies]).groupby(cells[name][applies]).agg(["sum", "size"])
+        is_full = (groups["sum"] == groups["size"]) & (groups["size"] > 1)
+        if groups["sum"][is_full].sum() > MOSTLY * breaks.sum():
+            return True
+    return False
 
 
 def spread(logs: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ import pandas as pd
 from wrongcells.strict.cells import Cells, evenly
 from wrongcells.strict.exceptions import with_exceptions
 from wrongcells.strict.rule import MIN_ROWS, Allowance, ColumnRule
+from wrongcells.strict.words import words_among_ids
 from wrongcells.tables.schema import CATEGORY, KEY, TEXT
 from wrongcells.tables.spelling import DECIMAL, plain
 from wrongcells.tables.text import joined
@@ -133,7 +134,8 @@ def suits(detail: str, shapes: list[str], text: pd.Series) -> bool:
 
 def learn_shapes(cells: Cells, allowed: Allowance) -> Iterator[Shape]:
     for name in cells.named(CATEGORY, KEY, TEXT):
-        rows = evenly(np.flatnonzero(np.isfinite(cells[name])), 5000)
+        is_word = words_among_ids(cells, name)
+        rows = evenly(np.flatnonzero(np.isfinite(cells[name]) & ~is_word), 5000)
         if len(rows) < MIN_ROWS:
             continue
         counts = bare(cells.written[name].iloc[rows]).value_counts()
@@ -151,8 +153,10 @@ def learn_shapes(cells: Cells, allowed: Allowance) -> Iterator[Shape]:
             )
             if not is_series and counts[is_odd].sum() <= allowed.breaks(len(rows), 0.02):
                 rule = Shape(name, shapes)
-                odd = bare(cells.written[name][rule.test(cells)[1]]).value_counts()
+                odd = bare(cells.written[name][rule.test(cells)[1] & ~is_word]).value_counts()
                 marks = odd.index[odd > allowed.repeats(len(cells))].to_series()
                 rule.also = sorted(set(map(masked, pattern(marks))))
-                yield with_exceptions(rule, cells).but(lenient=detail != "address")
+                rule = with_exceptions(rule, cells, is_plain=bool(is_word.any()))
+                has_words = is_word.any() and (rule.test(cells)[1] & is_word).any()
+                yield rule.but(lenient=detail != "address" and not has_words)
                 break

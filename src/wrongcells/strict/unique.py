@@ -10,6 +10,7 @@ import pandas as pd
 
 from ocgp.errors import InputError
 from wrongcells.strict.cells import Cells, Column, evenly, together
+from wrongcells.strict.exceptions import with_exceptions
 from wrongcells.strict.rule import (
     A_FIFTH,
     MIN_ROWS,
@@ -19,6 +20,7 @@ from wrongcells.strict.rule import (
     is_among,
     values_of,
 )
+from wrongcells.strict.words import words_among_ids
 from wrongcells.tables.schema import KEY, NUMBER
 from wrongcells.tables.text import joined
 
@@ -170,13 +172,16 @@ def learn_unique(cells: Cells, allowed: Allowance, derived: set[str]) -> Iterato
     whole = [n for n in cells.named(NUMBER) if cells.columns[n].step == 1 and n not in derived]
     first = [n for n in list(cells.values)[:1] if n in whole and avoids_ties(cells[n][rows])]
     for k, name in enumerate(first + cells.named(KEY)):
-        n_twice, n_rows = n_repeats(cells[name][rows])
+        is_word = words_among_ids(cells, name)
+        own = rows[~is_word[rows]]
+        n_twice, n_rows = n_repeats(cells[name][own])
         if n_rows >= MIN_ROWS and n_twice <= allowed.breaks(n_rows, 0.02) and not is_too_many:
             # A later key may be a customer who came twice, so it must count up or never repeat.
             is_plain = not k or (not n_twice and n_rows >= MANY_ROWS)
-            if is_plain or rises(cells.written[name].iloc[rows[:1000]]).mean() > 0.9:
+            if is_plain or rises(cells.written[name].iloc[own[:1000]]).mean() > 0.9:
                 ids.append(name)
-                yield Unique([name])
+                rule = Unique([name])
+                yield with_exceptions(rule, cells, is_plain=True) if is_word.any() else rule
     if not ids and len(cells) >= MIN_ROWS and not is_too_many:
         free = [name for name in cells.values if name not in derived]
         # With the copies gone, a lone column no longer shows how often chance ties it.

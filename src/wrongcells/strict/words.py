@@ -1,17 +1,19 @@
-"""A word among numbers, or among dates."""
+"""A word among numbers, dates or ids."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 
 from wrongcells.strict.cells import Cells
 from wrongcells.strict.rule import A_FIFTH, Allowance, ColumnRule
-from wrongcells.tables.schema import DATE, NUMBER
+from wrongcells.tables.schema import DATE, KEY, NUMBER, TEXT
 from wrongcells.tables.text import clean_text, quoted
 
 MEASURED = r"t|tr|trace|[<>≤≥]=? ?\d+([.,]\d+)?"  # too little or too much to give a figure
 NUMBERED = r"\d+[abc]"  # as houses are
+ERROR = r"err(?:or)?|invalid|#[a-z/0]+[!?]|#error"
 MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 OTHER_LANGUAGE = rf"\d\d?[-. ]+(?!(?:{MONTHS})\b)[^\W\d]{{3,9}}[-. ]+\d{{2,4}}\b"
 
@@ -45,6 +47,24 @@ class Date(Number):
 
 
 READABLE = {NUMBER: Number, DATE: Date}
+
+
+def words_among_ids(cells: Cells, name: str) -> np.ndarray:
+    """The rows, up to a fifth, with a mark of an error; or with a word that recurs, where the ids
+    do not. Among ids that repeat, `guest` may be meant.
+    """
+    is_word, is_filled = np.zeros(len(cells), bool), np.isfinite(cells[name])
+    if cells.columns[name].kind not in (KEY, TEXT):
+        return is_word
+    text = cells.written[name][is_filled].str.strip().str.lower()
+    is_code = text.str.contains(r"[\d@]").to_numpy(bool)
+    recurs = pd.Index(cells[name][is_filled]).duplicated(keep=False)
+    found = text.str.fullmatch(ERROR).to_numpy(bool)
+    if (recurs & is_code & ~found).sum() <= 2 * Allowance().breaks(len(text), 0.02):
+        found = found | (recurs & ~is_code)
+    is_few = found.sum() <= Allowance().breaks(len(text), A_FIFTH)
+    is_word[is_filled] = found & is_few & (is_code[~found].sum() > 0.9 * (~found).sum())
+    return is_word
 
 
 def learn_readable(cells: Cells, unchecked: list[str]) -> Iterator[Number]:

@@ -88,3 +88,49 @@ def test_more_of_a_fault_still_fails(fault, seed):
         found = Rulebook.learn(table, Schema.learn(table, Options())).wrong_cells(table)
         assert len(found) == n_rows
         assert fault is copy or set(found["row"]) == set(order[:n_rows])
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("n_rows", [2, 20, 60])
+def test_many_different_far_values_are_far(n_rows, sign):
+    rng = np.random.default_rng(n_rows)
+    table, rows = orders(300, rng)[["age", "tax"]], rng.permutation(300)[:n_rows]
+    table.loc[rows, "age"] = sign * rng.integers(900, 1000, n_rows)
+    assert set(wrong(table)) == {(row, "age") for row in rows}
+
+
+def test_a_second_hump_is_right_if_it_is_near_or_has_its_categories():
+    rng = np.random.default_rng(0)
+    item, price = rng.integers(50, size=500), rng.uniform(10, 50, 500).round(2)
+    table = pd.DataFrame({"item": [f"no {k}" for k in item], "price": price + 900 * (item < 8)})
+    assert not wrong(table.assign(weight=rng.normal(20, 3, 500) + 80 * (rng.random(500) < 0.15)))
+
+
+@pytest.mark.parametrize("n_rows", [2, 12, 40])
+@pytest.mark.parametrize(
+    ("form", "n_ids"), [("INV-{:05}", 200), ("{}", 200), ("{:x}", 200), ("C-{}", 40)]
+)
+def test_many_errors_among_ids_are_wrong(form, n_ids, n_rows):
+    table, rng = amounts(200)
+    step = 7919**2 if "x" in form else 1
+    table.insert(0, "id", [form.format(7000 + k % n_ids * step) for k in range(200)])
+    table.loc[rows := rng.permutation(200)[:n_rows], "id"] = "ERROR"
+    found = set(wrong(table))
+    assert found <= {(row, "id") for row in rows} and len(found) >= n_rows - ("x" in form)
+
+
+def test_a_word_among_ids_may_be_meant():
+    table, rng = amounts(200)
+    is_open = rng.random(200) < 0.15
+    table["invoice_no"] = np.where(is_open, "pending", [f"INV-{k:05}" for k in range(200)])
+    table["customer_id"] = rng.choice(["guest"] * 5 + [f"C-{k:03}" for k in range(40)], 200)
+    assert not wrong(table.assign(status=np.where(is_open, "open", "sent")))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_short_table_with_a_few_rounded_rows_is_right(seed):
+    table, rng = amounts(100, seed)
+    kept = rng.choice([1, 1, 1, 0.85], 100)
+    table = pd.DataFrame({"kept": kept, "a": kept * table.a, "b": kept * table.b})
+    table = table.assign(total=table.a + table.b).round(2)
+    assert ((table.total - table.a - table.b).abs() > 0.005).any() and not wrong(table)
