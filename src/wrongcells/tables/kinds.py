@@ -28,11 +28,11 @@ ID_NAME = rf"(?i:(^|[\W_])(u?id|udi|rownames?|{PERSONAL})|[\W_](no|nr|key))\W*$|
 ID_TEXT = r"\S@\S|\d{7}|(?:\d\d+[- ]){2}\d{3}"  # an address, or a long code
 PERSON = (
     "patient|subject|participant|respondent|person|customer|cust|member|user|student|pupil"
-    "|employee|emp|worker|donor|guest|passenger|account|acct"
+    "|employee|emp|worker|donor|guest|passenger|account|acct|client"
 )
 # An id if its values are numbered.
-PERSON_NAME = rf"(?i)^\W*({PERSON})\W*$|(^|[\W_])({PERSON}|client|staff)[\W_]*code\W*$"
-PERSON_ID_NAME = rf"(?i)(^|[\W_])({PERSON}|client|staff)[\W_]*(id|no|nr|num(ber)?|ref|key|#)\W*$"
+PERSON_NAME = rf"(?i)^\W*({PERSON})\W*$|(^|[\W_])({PERSON}|staff)[\W_]*code\W*$"
+PERSON_ID_NAME = rf"(?i)(^|[\W_])({PERSON}|staff)[\W_]*(id|no|nr|num(ber)?|ref|key|#)\W*$"
 THING_NAME = (
     r"(?i)prod|sku|item|article|part(?![a-z])|model|material|zip|post|region|store|shop|branch"
     r"|site|dep(ar)?t|diagnos|icd|course|flight|route|room|type|class|categor|group"
