@@ -1,10 +1,12 @@
-"""The README's figures are those of the published tables."""
+"""The README's figures, and the reading `closest`, are those of the published tables."""
 
 import pandas as pd
 import pytest
+import yaml
 
 from helpers.words import each, series
 from ocgp.study.names import PAPER_SETS
+from ocgp.study.replication.readings import CHOICES, DEFAULT
 from tests.conftest import ROOT
 
 
@@ -40,3 +42,9 @@ def aurocs():
 def test_the_readme_gives_the_published_figures(figures):
     readme = " ".join((ROOT / "README.md").read_text("utf-8").replace("**", "").split())
     assert [phrase for phrase in figures() if phrase not in readme] == []
+
+
+def test_closest_is_the_reading_that_the_multiverse_finds_nearest():
+    [chosen] = table("shortlist", "multiverse").query("chosen")[[*CHOICES]].to_dict("records")
+    config = yaml.safe_load((ROOT / "config/config.yaml").read_text())
+    assert DEFAULT | config["readings"]["closest"] == chosen
