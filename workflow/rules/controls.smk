@@ -16,9 +16,10 @@ EXPERIMENTS = {
     "unevolved": (unevolved({"default": {}}), config["seeds"]),
     "few_outliers": ({"few": {"few_outliers": True}}, FEW_SEEDS),
     "learning": ({f"{n} blocks": {"gp": {"n_blocks": n}} for n in BLOCKS}, CONTROLS["curve_seeds"]),
-    "breast": (BREAST | unevolved(BREAST), CONTROLS["breast_seeds"]),
     "default": ({"default": {}} | unevolved({"default": {}}), 1),  # for planted problems
 }
+for name, change in BREAST.items():
+    EXPERIMENTS[name] = {name: change} | unevolved({name: change}), CONTROLS["breast_seeds"]
 for name, variant in variants(config).items():
     own = {name: without(variant, "label", "group", "seeds")}
     EXPERIMENTS[f"variant-{name}"] = own | unevolved(own), variant.get("seeds", ABLATIONS["seeds"])
@@ -66,7 +67,7 @@ rule collect_experiments:
             *expand(
                 EXPERIMENT, under=["", SECOND], problem=[*PAPER, "planted"], experiment="learning"
             ),
-            *expand(EXPERIMENT, under="", problem={"breast"} & {*PAPER}, experiment="breast"),
+            *expand(EXPERIMENT, under="", problem={"breast"} & {*PAPER}, experiment=BREAST),
             *expand(
                 EXPERIMENT,
                 under="",
