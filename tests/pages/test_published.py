@@ -5,8 +5,9 @@ import pytest
 import yaml
 
 from helpers.words import each, series
+from multiverse.design import FITTED
 from ocgp.study.names import PAPER_SETS
-from ocgp.study.replication.readings import CHOICES, DEFAULT
+from ocgp.study.replication.readings import DEFAULT
 from tests.conftest import ROOT
 
 
@@ -44,7 +45,7 @@ def test_the_readme_gives_the_published_figures(figures):
     assert [phrase for phrase in figures() if phrase not in readme] == []
 
 
-def test_closest_is_the_reading_that_the_multiverse_finds_nearest():
-    [chosen] = table("shortlist", "multiverse").query("chosen")[[*CHOICES]].to_dict("records")
+def test_closest_has_the_fits_that_the_multiverse_finds_nearest():
+    [chosen] = table("shortlist", "multiverse").query("chosen")[FITTED].to_dict("records")
     config = yaml.safe_load((ROOT / "config/config.yaml").read_text())
-    assert DEFAULT | config["readings"]["closest"] == chosen
+    assert chosen.items() <= (DEFAULT | config["readings"]["closest"]).items()

@@ -240,7 +240,7 @@ def test_only_livers_claims_carry_its_note():
 
 
 def test_the_manuals_example_of_a_claim():
-    [example], names = examples("docs/extending.md"), {}
+    example, names = examples("docs/extending.md")[-1], {}
     exec(example, names)
     points = on_four_splits(
         [{"method": "wocsvm", "accuracy": 0.8}, {"method": "ocsvm", "accuracy": 0.7}]

@@ -21,7 +21,7 @@ from tests.conftest import ROOT
 from tests.workflow.running import QUICK, command, contents, ran, snakemake
 
 SETTINGS = ["--configfile", QUICK, "--config", "datasets=[liver]", "variants={scaled: null}"]
-SETTINGS += ["fair={relabelled: [], baselines: {mine: {estimator: my_detector.Mine}}}"]
+SETTINGS += ["fair={relabelled: [], seeds: 3, baselines: {mine: {estimator: my_detector.Mine}}}"]
 FITS = {"train_gp", "run_experiment"}
 POINTS = "results/quick/liver/operating_points.csv"
 
@@ -208,7 +208,9 @@ def test_another_fpr_filter_refits_no_run_of_the_papers_experiment(study):
 
 
 def test_two_settings_that_swap_their_values_rerun(study):
-    swapped = SETTINGS[-1][:-1] + ", splits: 1, seeds: 2}"
+    swapped = SETTINGS[-1].replace(
+        "seeds: 3", "splits: 3, seeds: 2"
+    )  # The quick size has 2 splits.
     assert "compare_fairly" in planned(study[1], swapped)
 
 

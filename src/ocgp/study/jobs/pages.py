@@ -21,7 +21,7 @@ def execute(path: str | Path, folder: Path, **parameters: object) -> nbformat.No
     """Run a notebook in a folder. The parameters replace its cell tagged "parameters"."""
     notebook = nbformat.read(path, as_version=4)
     for cell in notebook.cells:
-        if "parameters" in cell.metadata.get("tags", []):
+        if parameters and "parameters" in cell.metadata.get("tags", []):
             cell.source = "\n".join(f"{key} = {pformat(v)}" for key, v in parameters.items())
     # With no folders to search, the kernel is this Python, whatever kernels the user has.
     manager = AsyncKernelManager(
