@@ -79,6 +79,13 @@ def test_every_parameter_has_an_effect(model, X):
         assert not np.array_equal(before, after), name
 
 
+@pytest.mark.parametrize("count", [-1, 2.5, True, "3"])
+def test_a_bad_count_is_refused(model, X, count):
+    [name] = {"n_blocks", "n_rounds", "n_neighbors"} & set(model.get_params())
+    with pytest.raises(ValueError, match=f"{name} must be an integer"):
+        model.set_params(**{name: count}).fit(X)
+
+
 @pytest.mark.parametrize(
     ("rows", "cause"),
     [

@@ -1,5 +1,6 @@
 """What the estimators share: scikit-learn's outlier conventions, and checks of their input."""
 
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,14 @@ from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 MAX_MAGNITUDE = 1e30  # of training values; it leaves float32 room for the outliers around them
+
+
+def check_number(name: str, value: Any, kind: type, low: float, high: float = np.inf) -> None:
+    """Unlike scikit-learn's `check_scalar`, it refuses True, and NaN, with a ValueError."""
+    if isinstance(value, bool) or not isinstance(value, kind) or not low <= value <= high:  # type: ignore[operator]
+        what = "a number" if kind is Real else "an integer"
+        limits = f"from {low} to {high}" if high < np.inf else f"of at least {low}"
+        raise ValueError(f"{name} must be {what} {limits}, not {value!r}.")
 
 
 def symbol(name: str) -> str:

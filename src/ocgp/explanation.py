@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import check_scalar
+
+from ocgp.base import check_number
 
 CELLS = 2**20  # formulas times rows held at once
 
@@ -25,7 +26,7 @@ def explanation(
     given: Any, X: np.ndarray, judge: Callable[[np.ndarray], Evidence], n_formulas: int, top: int
 ) -> pd.DataFrame:
     """For each row, the `top` formulas outside their band that weigh most against it."""
-    check_scalar(top, "top", Integral, min_val=1)
+    check_number("top", top, Integral, 1)
     labels = given.index if isinstance(given, pd.DataFrame) else pd.RangeIndex(len(X))
     step, parts = max(1, CELLS // n_formulas), []
     for start in range(0, len(X), step):

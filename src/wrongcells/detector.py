@@ -8,11 +8,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.utils import Tags, check_scalar
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from ocgp import storage
-from ocgp.base import symbol
+from ocgp.base import check_number, symbol
 from ocgp.errors import option
 from wrongcells import inputs
 from wrongcells.fitted import Fitted
@@ -192,7 +192,7 @@ class FormulaDetector(Fitted):
 
         A rejected row gets at least one line. The weight is the line's share of the blame.
         """
-        check_scalar(top, "top", Integral, min_val=1)
+        check_number("top", top, Integral, 1)
         flagged = self.score_samples(X) < self.offset_
         return explanation(self._model, self.schema_, inputs.new_table(self, X), flagged, top)
 

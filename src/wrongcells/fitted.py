@@ -9,11 +9,10 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
-from sklearn.utils import check_scalar
 from tqdm import tqdm
 
 from ocgp import storage
-from ocgp.base import Detector
+from ocgp.base import Detector, check_number
 from wrongcells import inputs
 from wrongcells.saving import formats
 from wrongcells.score.learning.learner import Learner
@@ -87,11 +86,11 @@ class Fitted(Detector):
             raise ValueError(f"false_alarm_rate must lie strictly between 0 and 1, not {rate!r}.")
         if rate < least_rate:
             raise ValueError(f"false_alarm_rate must be at least {least_rate}, not {rate!r}.")
-        most = MAX_COUNT if least_rate else None
+        most = MAX_COUNT if least_rate else np.inf
         for name in COUNTS:
-            check_scalar(getattr(self, name), name, Integral, min_val=0, max_val=most)
+            check_number(name, getattr(self, name), Integral, 0, most)
         if self.n_jobs is not None:
-            check_scalar(self.n_jobs, "n_jobs", Integral, min_val=-MAX_JOBS, max_val=MAX_JOBS)
+            check_number("n_jobs", self.n_jobs, Integral, -MAX_JOBS, MAX_JOBS)
             if self.n_jobs == 0:
                 raise ValueError("n_jobs must be None or an integer other than 0, not 0.")
 

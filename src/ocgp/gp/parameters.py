@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from numbers import Integral, Real
 from typing import Any
 
+from ocgp.base import check_number
 from ocgp.engine.program import MAX_REGISTERS
 from ocgp.engine.settings import RIVAL_SWITCHES, Reading, Settings
 
@@ -29,12 +30,6 @@ PRODUCTS = {
     ("n_archives", "archive_size", "max_pages", "page_size"): 10**8,
 }
 SHARES = ("max_fpr", "p_crossover", "p_mutation", "p_swap")
-
-
-def check_number(name: str, value: Any, kind: type, low: float, high: float) -> None:
-    if isinstance(value, bool) or not isinstance(value, kind) or not low <= value <= high:  # type: ignore[operator]
-        what = "a number" if kind is Real else "an integer"
-        raise ValueError(f"{name} must be {what} from {low} to {high}, not {value!r}.")
 
 
 def switches(names: Sequence[str]) -> Reading:

@@ -6,9 +6,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.svm import OneClassSVM
-from sklearn.utils import check_scalar
 
-from ocgp.base import Detector
+from ocgp.base import Detector, check_number
 from ocgp.svm.weights import instance_weights
 
 
@@ -61,8 +60,8 @@ class WeightedOneClassSVM(Detector):
             raise ValueError(
                 f"gamma must be 'scale', 'auto' or a positive number, not {self.gamma!r}."
             )
-        check_scalar(self.n_neighbors, "n_neighbors", Integral, min_val=1)
-        check_scalar(self.max_iter, "max_iter", Integral, min_val=1)
+        check_number("n_neighbors", self.n_neighbors, Integral, 1)
+        check_number("max_iter", self.max_iter, Integral, 1)
         X = self._training_rows(X)
         variance = X.var() if self.gamma == "scale" else 1
         gamma = float(self.gamma) if is_number else 1 / (X.shape[1] * variance)
