@@ -42,7 +42,7 @@ def test_the_published_page_is_what_its_notebook_makes_of_the_published_tables(r
         ("best_cases", "dataset == 'heart'", "gp_validated", 0.5),
         ("best_cases", "dataset == 'liver'", "gp_validated", 0.9),
         ("fair_intervals", "against == 'no_programs'", "high", 0.1),
-        ("intervals", "condition == 'flat_rejected'", "low", -0.1),
+        ("intervals", "condition == 'breast: flat_rejected'", "low", -0.1),
         ("claims", "group == 'headline'", "caveat", None),
     ],
 )

@@ -92,6 +92,13 @@ def test_a_released_config_keeps_its_settings(release, caplog):
     assert given["gp"].items() <= config["gp"].items()
 
 
+def test_names_that_a_released_config_could_use_are_free():
+    config = checked(
+        "variants={rounded: {scale: true}}", "fair={baselines: {formula: {estimator: a.B}}}"
+    )
+    assert config["variants"]["rounded"]["scale"] and config["fair"]["baselines"]["formula"]
+
+
 def test_one_seed_is_allowed():
     config = yaml.safe_load((ROOT / "config/config.yaml").read_text()) | {"seeds": 1}
     keep_meaning(config, {"seeds": 1})

@@ -7,7 +7,7 @@ import pytest
 
 from ocgp.compiling import jit
 from ocgp.errors import InputError
-from ocgp.study.jobs.provenance import commit, digest, module_state
+from ocgp.study.jobs.provenance import commit, digest, module_state, version_of
 from ocgp.study.jobs.stamp import check_ours, mark_run, stamp
 from tests.conftest import ROOT
 
@@ -36,6 +36,19 @@ def test_a_digest_sees_a_renamed_part_but_no_cache(tmp_path):
     assert digest.__wrapped__(tmp_path) == before
     (tmp_path / "site=west").rename(tmp_path / "site=north")
     assert digest.__wrapped__(tmp_path) != before
+
+
+def test_a_digest_follows_a_link_to_a_folder(tmp_path):
+    for name in ("table", "west"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "table/site=west").symlink_to(tmp_path / "west")
+    before = digest.__wrapped__(tmp_path / "table")
+    (tmp_path / "west/part.parquet").write_text("rows")
+    assert digest.__wrapped__(tmp_path / "table") != before
+
+
+def test_an_optional_package_may_be_missing():
+    assert version_of("absent") == "absent==" and version_of("pytest")[8:] == pytest.__version__
 
 
 def test_a_users_module_goes_by_its_folder_and_an_installed_one_by_its_version(
@@ -88,8 +101,14 @@ def test_a_copy_that_is_put_back_over_a_later_run_is_not_trusted(tmp_path):
     first = run(results, notes)
     shutil.copytree(results, tmp_path / "kept")
     run(results, notes)
-    shutil.copytree(tmp_path / "kept", results, dirs_exist_ok=True)
+    subprocess.run("cp -a kept/* results/", shell=True, cwd=tmp_path, check=True)
     assert run(results, notes) != first
+
+
+def test_a_dry_run_from_another_folder_leaves_the_results_trusted(tmp_path):
+    first = run(tmp_path / "results", tmp_path / "notes")
+    assert stamp(tmp_path / "results", tmp_path / "other").read_text() != first
+    assert run(tmp_path / "results", tmp_path / "notes") == first
 
 
 @pytest.mark.parametrize("name", ["config.yaml", "report.html", "tables", "pump"])
@@ -99,5 +118,5 @@ def test_a_users_own_results_are_not_written_over(tmp_path, name):
     (tmp_path / name).touch()
     with pytest.raises(InputError, match=f"write over .*{name}"):
         check_ours(tmp_path, ["pump"])
-    stamp(tmp_path, tmp_path / ".notes")
+    mark_run(tmp_path, tmp_path / ".notes")
     check_ours(tmp_path, ["pump"])

@@ -89,9 +89,9 @@ def test_the_pages_are_self_contained_and_only_describe_this_run(study):
         prose = re.sub('"data:[^"]*"|<details>.*?</details>', "", page)
         assert not re.search(r"<script|import |\bnan\b|Abstract", prose) and "<details>" in page
         assert "4 seeds on 1 split of Liver" in prose and "no diagnosis" in prose
-    best = pd.read_csv(results / "tables/all_points.csv").query("method == 'gp'")["accuracy"].max()
+    best = pd.read_csv(results / "tables/test_sets.csv")["table5_gp"].mean()
     published = (study[0] / "docs/report/README.md").read_text()
-    assert re.search(rf"\| 72.1 \|\n.*this run \| {100 * best:.1f} \|", published)
+    assert re.search(rf"\| 72.1 \|\n.*this run \| {100 * best:.1f} <small>", published)
     for picture in re.findall(r"!\[.*\]\((.*)\)", published):
         assert (study[0] / "docs/report" / picture).exists()
 

@@ -19,7 +19,8 @@ EXPERIMENTS = {
     "default": ({"default": {}} | unevolved({"default": {}}), 1),  # for planted problems
 }
 for name, change in BREAST.items():
-    EXPERIMENTS[name] = {name: change} | unevolved({name: change}), CONTROLS["breast_seeds"]
+    own = {f"breast: {name}": change}  # A user's variant may have the bare name.
+    EXPERIMENTS[name] = own | unevolved(own), CONTROLS["breast_seeds"]
 for name, variant in variants(config).items():
     own = {name: without(variant, "label", "group", "seeds")}
     EXPERIMENTS[f"variant-{name}"] = own | unevolved(own), variant.get("seeds", ABLATIONS["seeds"])
@@ -85,7 +86,6 @@ rule collect_experiments:
         settings=setting(
             readings=[READINGS[""], READINGS[SECOND]],
             variants=list(variants(config)),
-            breast=list(BREAST),
             blocks=BLOCKS,
             n_blocks=config["gp"]["n_blocks"],
         ),

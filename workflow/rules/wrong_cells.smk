@@ -15,7 +15,7 @@ rule find_wrong_cells:
     conda:
         ENVIRONMENT
     params:
-        code=code("detector/swapped_cells", BENCHMARK_CODE),
+        code=code("detector/swapped_cells", BENCHMARK_CODE, BENCHMARK_PACKAGES),
         settings=lambda w: {
             "seeds": config["wrong_cells"]["seeds"],
             "is_main": w.table in config["wrong_cells"]["tables"],
@@ -35,7 +35,7 @@ rule check_real_table:
     conda:
         ENVIRONMENT
     params:
-        code=code("detector/check_real_table", BENCHMARK_CODE),
+        code=code("detector/check_real_table", BENCHMARK_CODE, BENCHMARK_PACKAGES),
     script:
         "../scripts/detector/check_real_table.py"
 
@@ -51,7 +51,7 @@ rule check_made_up_tables:
     conda:
         ENVIRONMENT
     params:
-        code=code("detector/check_made_up_tables", BENCHMARK_CODE),
+        code=code("detector/check_made_up_tables", BENCHMARK_CODE, BENCHMARK_PACKAGES),
         sizes=config["wrong_cells"]["made_up_rows"],
     script:
         "../scripts/detector/check_made_up_tables.py"

@@ -56,11 +56,12 @@ with logged(snakemake):
     own = runs[runs["reading"] == main].drop(columns="reading")
     is_default, on_breast = own["condition"] == "default", own["dataset"] == "breast"
     is_variant = own["condition"].isin(settings["variants"])
+    breast = own[on_breast & (is_default | own["condition"].str.startswith("breast: "))]
     tables = {
         "intervals": bounds,
         "learning": learning[learning["reading"] == main].drop(columns="reading"),
         "learning_splits": by_split.mean().round(5).reset_index(),
         "variants": own[is_default | is_variant].rename(columns={"condition": "variant"}),
-        "breast": own[on_breast & (is_default | own["condition"].isin(settings["breast"]))],
+        "breast": breast.assign(condition=breast["condition"].str.removeprefix("breast: ")),
     }
     write_tables(tables, snakemake.output)

@@ -34,7 +34,7 @@ def on_test_sets(
     return points, runs
 
 
-def figures(claims: list[Claim], runs: pd.DataFrame) -> pd.DataFrame:
+def figures(claims: list[Claim], points: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFrame:
     """A row for each test set, with our figure for each of the paper's."""
     by_set = runs.groupby(["dataset", "split"], sort=False)
     table = by_set[["fit"]].first()
@@ -45,24 +45,24 @@ def figures(claims: list[Claim], runs: pd.DataFrame) -> pd.DataFrame:
             table.loc[table.index.isin([claim.dataset], "dataset"), claim.family] = (
                 claim.ours.values
             )
+    weighted = points[points["method"] == "wocsvm"]  # Table 5 has no figure of it to judge.
+    table["table5_wocsvm"] = weighted.groupby(["dataset", "split"])["accuracy"].max()
     return table.reset_index().rename(columns={"split": "test_set", "fit": "split"}).round(5)
 
 
 def tables(files: Any, settings: dict[str, int]) -> dict[str, pd.DataFrame]:
     stored, paper = [*map(Stored.beside, files.votes)], published(files.paper)
-    counts, few = gather(files.counts), None
-    found = []
+    counts, few, found = gather(files.counts), None, []
+    tried = pd.read_parquet(files.few_outliers[0]) if files.few_outliers else pd.DataFrame()
     for n, shuffle in [(settings["test_sets"], False), (settings["shuffles"], True)]:
         points, runs = on_test_sets(stored, n, settings["split_seed"], shuffle)
         if files.few_outliers:  # Each of these runs was tested on its split's own test set.
-            few = pd.read_parquet(files.few_outliers[0])
-            few["split"] = few["split"].map(runs.groupby("fit")["split"].min())
-        found.append((paper_claims(paper, counts, points, runs, few), runs))
-    (claims, runs), (null, _) = found
-    tried = pd.read_parquet(files.few_outliers[0]) if files.few_outliers else pd.DataFrame()
+            few = tried.assign(split=tried["split"].map(runs.groupby("fit")["split"].min()))
+        found.append((paper_claims(paper, counts, points, runs, few), points, runs))
+    (claims, points, runs), (null, *_) = found
     return {
         "claims": judge(claims, null),
-        "test_sets": figures(claims, runs),
+        "test_sets": figures(claims, points, runs),
         "few_outliers": tried.reindex(
             columns=["split", "seed", "outliers", "degenerate", "no_better"]
         ),

@@ -69,12 +69,11 @@ def validate(config: dict[str, Any], schema_path: Path) -> None:
         raise InputError(
             "Config: controls.curve_fractions must give two different numbers of blocks."
         )
-    for name in ("default", "rounded", "flat_rejected", "rounded_flat_rejected"):
-        if name in config["variants"]:
-            raise InputError(f"Config: the study uses the name {name!r}. Rename that variant.")
+    if "default" in config["variants"]:
+        raise InputError("Config: the study uses the name 'default'. Rename that variant.")
     for name, baseline in config["fair"]["baselines"].items():
         read_values((baseline or {}).get("params", {}))
-        if name in METHODS and name not in ("lof", "no_programs"):
+        if name in METHODS and name not in ("lof", "no_programs", "formula"):
             raise InputError(f"Config: the study uses the name {name!r}. Rename that baseline.")
     check_readings(config)
 

@@ -5,7 +5,8 @@ import platform
 import subprocess
 from collections.abc import Iterable
 from functools import cache
-from importlib.metadata import distributions, packages_distributions, version
+from glob import glob
+from importlib.metadata import distributions, packages_distributions
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -17,17 +18,19 @@ def digest(*paths: str | Path) -> str:
     """A hash of some files and folders: their content, and the names within each folder."""
     whole = hashlib.sha256()
     for root in map(Path, paths):
-        for path in filter(Path.is_file, [root, *sorted(root.rglob("*"))]):
-            name = path.relative_to(root)
-            if not any(part.startswith((".", "__pycache__")) for part in name.parts):
-                with path.open("rb") as file:
+        # Unlike Path.rglob, this follows links to folders and skips hidden files.
+        for name in map(Path, ["", *sorted(glob("**", root_dir=root, recursive=True))]):
+            if (root / name).is_file() and "__pycache__" not in name.parts:
+                with (root / name).open("rb") as file:
                     whole.update(bytes(name) + hashlib.file_digest(file, "sha256").digest())
     return whole.hexdigest()[:16]
 
 
 @cache
 def version_of(package: str) -> str:
-    return f"{package}=={platform.python_version() if package == 'python' else version(package)}"
+    """With no version if it is not installed."""
+    found = next((known.version for known in distributions(name=package)), "")
+    return f"{package}=={platform.python_version() if package == 'python' else found}"
 
 
 def module_state(names: Iterable[str]) -> list[str]:

@@ -12,7 +12,7 @@ from uuid import uuid4
 
 from ocgp.errors import InputError
 
-STAMP, NOTES = ".made-under", Path(".snakemake")
+MARK, NOTES = "last-run.txt", Path(".snakemake")  # A hidden mark would escape `cp results/*`.
 # What the study writes into its folder, beside a folder for each data set.
 WRITTEN = re.compile(
     r"config\.yaml|(versions|commit)\.txt|(report|supplement|replication)\.(html|md|ipynb)"
@@ -20,33 +20,39 @@ WRITTEN = re.compile(
 )
 
 
-def marks(results: Path, notes: Path) -> tuple[Path, Path]:
-    return results / ".last-run", notes / f"ocgp-{sha256(bytes(results)).hexdigest()[:16]}"
-
-
-def write_afresh(*files: Path) -> None:
-    mark = uuid4().hex
-    for file in files:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(mark)
+def noted(results: Path, notes: Path) -> Path:
+    """Where the notes keep the mark of these results."""
+    notes.mkdir(exist_ok=True)
+    return notes / f"ocgp-{sha256(bytes(results)).hexdigest()[:16]}"
 
 
 def mark_run(results: Path, notes: Path = NOTES) -> None:
-    write_afresh(*marks(results, notes))
+    results.mkdir(parents=True, exist_ok=True)
+    mark = uuid4().hex
+    for file in results / MARK, noted(results, notes):
+        file.write_text(mark)
 
 
 def stamp(results: Path, notes: Path = NOTES) -> Path:
-    """A file for the input of each rule that reads no other result."""
-    files = own, noted, path = (*marks(results, notes), results / STAMP)
-    if not (all(map(Path.exists, files)) and own.read_text() == noted.read_text()):
-        write_afresh(path)
-        mark_run(results, notes)
+    """A file for the input of each rule that reads no other result.
+
+    It lies among the notes, so that a dry run writes nothing into the results.
+    """
+    marks = results / MARK, noted(results, notes)
+    path = marks[1].with_suffix(".stamp")
+    if not all(map(Path.exists, [*marks, path])) or marks[0].read_text() != marks[1].read_text():
+        path.write_text(uuid4().hex)
     return path
 
 
 def check_ours(results: Path, datasets: Container[str]) -> None:
     """Refuse a folder that the study did not make, if the study would write over a part of it."""
-    if (results / STAMP).exists() or all((results / n).exists() for n in ("logs", "versions.txt")):
+    signs = (
+        [MARK],
+        [".made-under"],
+        ["logs", "versions.txt"],
+    )  # of this release, and of earlier ones
+    if any(all((results / name).exists() for name in sign) for sign in signs):
         return
     found = sorted(results.glob("*"))
     if taken := [str(p) for p in found if WRITTEN.fullmatch(p.name) or p.name in datasets]:
