@@ -222,6 +222,7 @@ class FormulaDetector(Fitted):
 
     @property
     def strict_rules_(self) -> Rulebook:
+        check_is_fitted(self, "offset_")
         rules = self._strict.learnt() if isinstance(self._strict, Unlearnt) else self._strict
         return replace(rules, schema=self.schema_)  # A command gives it the marks of a new file.
 

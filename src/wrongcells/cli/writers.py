@@ -91,9 +91,9 @@ def drafting(
             what = f"lies in the input {given}" if os.path.isdir(given) else "is an input"
             raise InputError(f"{path} {what}, which writing would change. Give -o another place.")
     if real.is_file() and real.stat().st_size and not (is_ours if suffixes else is_model)(real):
+        what = "was edited or is no earlier output" if suffixes else "is no model"
         raise InputError(
-            f"{path} is no {'earlier output' if suffixes else 'model'}, and would be overwritten. "
-            "Give -o another name, or remove the file."
+            f"{path} {what}, and would be overwritten. Give -o another name, or remove the file."
         )
     with replacing(path) as draft:
         yield draft

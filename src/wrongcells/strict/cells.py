@@ -1,7 +1,7 @@
 """A table as strict rules see it: every cell a float, with its text beside it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeAlias
@@ -19,16 +19,16 @@ DAY, LAST_DAY, TIME_ONLY = 86_400, 1e7, "1900-01-01 "
 Value: TypeAlias = str | float  # as a rule names it: a text, a date or a number
 
 
-def digests(values: np.ndarray) -> np.ndarray:
+def digests(values: np.ndarray, **key: str) -> np.ndarray:
     """A whole number for each text or number."""
-    return (pd.util.hash_array(values, categorize=False) >> np.uint64(16)).astype(float)
+    return (pd.util.hash_array(values, categorize=False, **key) >> np.uint64(16)).astype(float)
 
 
-def text_digests(text: pd.Series) -> np.ndarray:
+def text_digests(text: pd.Series, cleaning: Callable[[str], str] = clean, **key: str) -> np.ndarray:
     """The same for two spellings that differ only in letter case and spaces."""
     codes, distinct = pd.factorize(text.astype("str"))
-    cleaned = np.array([*map(clean, distinct.to_numpy(object)), ""], object)
-    return np.where(cleaned == "", np.nan, digests(cleaned))[codes]
+    cleaned = np.array([*map(cleaning, distinct.to_numpy(object)), ""], object)
+    return np.where(cleaned == "", np.nan, digests(cleaned, **key))[codes]
 
 
 def together(columns: Sequence[np.ndarray]) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Read a rules file, and fit its rules to the columns of a table."""
 
 import os
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -16,6 +17,7 @@ from wrongcells.strict.cells import Cells, Column, evenly
 from wrongcells.strict.entries import Mistake, rules_of, unknown
 from wrongcells.strict.expression import parse
 from wrongcells.strict.identities import Identity
+from wrongcells.strict.orders import Comparison
 from wrongcells.strict.presence import AcceptedValues
 from wrongcells.strict.rule import Rule
 from wrongcells.strict.rulebook import Rulebook, try_out
@@ -78,7 +80,7 @@ class RulesFile:
                 raise Mistake(
                     "a rules file starts with `rules:`, and then has a dash for each rule."
                 )
-            if (version := top.get("version", str(VERSION))) != str(VERSION):
+            if (version := top.get("version", str(VERSION))) not in (f"{VERSION}", f"{VERSION}.0"):
                 raise Mistake(
                     f"version {version} is not known. This ocgp reads version {VERSION}; "
                     "upgrade it for a later one.",
@@ -101,7 +103,7 @@ class RulesFile:
         except yaml.MarkedYAMLError as error:
             marks = [mark.line + 1 for mark in (error.context_mark, error.problem_mark) if mark]
             line = marks[0 if "scanning" in str(error.context) else -1]
-            is_indent = "\\t" in str(error.problem) or "block end" in str(error.problem)
+            is_indent = any(s in str(error.problem) for s in ("\\t", "block end", "mapping values"))
             hint = f"{INDENT} {QUOTES}" if is_indent else QUOTES
             if "\xa0".encode() in self.content:
                 hint = "The file has a no-break space, as from a web page. Type a plain one."
@@ -153,16 +155,12 @@ class RulesFile:
             is_known = name in known and known[name].kind == columns[name].kind
             columns[name] = known[name] if is_known else columns[name].learn(values)
         for entry, rule in pairs:
+            with self.naming(entry.get("unless")):
+                if rule.unless:
+                    try_out(Comparison(rule.unless), columns)
             with self.naming(entry):
                 try_out(rule, columns)
-        # A word cannot keep a rule about numbers.
-        compared = {
-            n for rule in rules if rule.kind not in ("blank", "constant") for n in rule.needs
-        }
-        compared -= {rule.column for rule in rules if isinstance(rule, Number)}
-        rules += (
-            READABLE[c.kind](n).but(is_implied=True) for n, c in figures.items() if n in compared
-        )
+        rules += [*implied(rules, figures)]
         return in_likelier_order(Rulebook(schema, columns, rules, unchecked), sample)
 
     def instead_of(
@@ -185,11 +183,16 @@ class RulesFile:
         """What the rules do with a column decides what it is, even if few cells show that."""
         types, numeric = dict(schema.columns), dict[str, Any]()
         for entry, rule in pairs:
-            wanted = rule.numeric | (parse(rule.unless).numeric if rule.unless else set())
+            wanted = set(rule.numeric)
             if isinstance(rule, Identity) and {types[n].kind for n in rule.names} & {NUMBER, DATE}:
                 wanted |= {rule.column, *rule.inputs}
-            numeric = dict.fromkeys(wanted, entry) | numeric
-        of_dates = {rule.column for _, rule in pairs if isinstance(rule, Date)}
+            excepting = parse(rule.unless).numeric if rule.unless else set()
+            numeric = (
+                dict.fromkeys(excepting, entry.get("unless"))
+                | dict.fromkeys(wanted, entry)
+                | numeric
+            )
+        stated = {rule.column: rule for _, rule in pairs if isinstance(rule, Number)}
         textual = {rule.column for _, rule in pairs if isinstance(rule, Shape | Spelling)}
         textual |= {
             rule.column
@@ -202,13 +205,26 @@ class RulesFile:
             cells, kind = schema.select(table, [name])[name], types[name].kind
             if name in numeric:
                 with self.naming(numeric[name]):
-                    types[name] = numeric_type(cells, schema, name in of_dates)
+                    types[name] = numeric_type(cells, schema, stated.get(name))
                 continue
             is_new = kind == NUMBER and name not in known
             is_text = name in textual or (is_new and may_be_codes(schema.numbers(cells)))
             if kind == EMPTY or (kind in (NUMBER, DATE) and is_text):
                 types[name] = ColumnType(TEXT)
         return types
+
+
+def implied(rules: list[Rule], figures: dict[str, Column]) -> Iterator[Rule]:
+    """A word cannot keep a rule about numbers, so it is wrong wherever such a rule applies."""
+    stated = {rule.column for rule in rules if isinstance(rule, Number)}
+    exceptions = defaultdict(list)
+    for rule in rules:
+        for name in rule.needs if rule.kind not in ("blank", "constant") else ():
+            exceptions[name].append(rule.unless)
+    for name in (name for name in figures if name in exceptions and name not in stated):
+        each = list(dict.fromkeys(exceptions[name]))
+        unless = " and ".join(f"({text})" if each[1:] else text for text in each) * all(each)
+        yield READABLE[figures[name].kind](name, unless=unless).but(is_implied=True)
 
 
 def line_of(part: Any) -> int:
@@ -239,12 +255,12 @@ def may_be_codes(values: pd.Series) -> bool:
     return np.isinf(values).any() and not (values % 1 > 0).any()
 
 
-def numeric_type(cells: pd.Series, schema: Schema, is_date: bool) -> ColumnType:
+def numeric_type(cells: pd.Series, schema: Schema, stated: Number | None) -> ColumnType:
     """Of a column that a rule computes with, however few of its cells show it."""
     found, marks = schema.columns[cells.name], schema.marks or PLAIN
     if found.kind == DATE:
         return found
-    text = kinds.sample(cells)
+    text, is_date = kinds.sample(cells), isinstance(stated, Date)
     if is_date or found.kind != NUMBER:
         figures = text[text.str.contains(r"\d")]
         are_dates = figures.str.lower().str.match(rf"{dates.DATE_OR_TIME}|\d{{4}}-\d\d$")
@@ -255,9 +271,10 @@ def numeric_type(cells: pd.Series, schema: Schema, is_date: bool) -> ColumnType:
     words = text[np.isinf(values)]
     if len(words) > STRAY_SHARE * values.count() and (fault := other_marks(words, marks)):
         raise InputError(f"{quoted(cells.name)} {fault}")
-    if len(words) and not np.isfinite(values).any() and schema.columns[cells.name].kind != NUMBER:
+    is_all_text = len(words) and not np.isfinite(values).any()
+    if is_all_text and not stated and schema.columns[cells.name].kind != NUMBER:
         raise InputError(
             f"{quoted(cells.name)} holds text, such as {quoted(words.iloc[0])}, where the rule "
-            "needs numbers or dates."
+            "needs numbers or dates. A text in an expression goes in quotes."
         )
     return found

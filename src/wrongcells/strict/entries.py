@@ -72,6 +72,8 @@ def rules_of(entry: Any, rename: Callable[[str], str] = str) -> list[Rule]:
     if not isinstance(entry, dict) or not entry:
         raise Mistake("a rule has a kind and a colon, as in `- expression: total > 0`.", entry)
     words = [word for word in entry if word in KINDS or word == SIGNS]
+    if [*entry] == ["unless"]:
+        raise Mistake("an `unless` stands under its rule, without a dash.", entry)
     if not words:
         raise unknown("kind of rule", next(iter(entry)), [*KINDS, SIGNS])
     if words[1:]:
@@ -91,10 +93,10 @@ def rules_of(entry: Any, rename: Callable[[str], str] = str) -> list[Rule]:
         return [rule for own in each for rule in rules_of(own | given)]
     kind = KINDS[word]
     first = next(iter(settings(kind)))
-    if isinstance(head, dict) and kind is not IdentityByGroup:
-        given = head | given
-    else:
-        given[first] = head
+    head = head if isinstance(head, dict) and kind is not IdentityByGroup else {first: head}
+    for name in given.keys() & head.keys():
+        raise Mistake(f"{word} has its {name} twice.", given[name])
+    given = head | given
     if first == "column" and isinstance(names := given.get(first), list) and names:
         return [built(kind, given | {first: name}, rename) for name in names]
     if kind is Comparison and is_identity(converted(given.get(first, ""), str, word)):
@@ -131,6 +133,9 @@ def converted(value: Any, hint: Any, name: str, read: Callable[[str], str] = str
     if value in ("", [], {}):
         raise Mistake(f"{name} has no value.", value or name)
     if get_origin(hint) is list:
+        if isinstance(value, str) and "," in value:
+            cure = 'as in [a, b]. A single one that has a comma is ["a, b"]'
+            raise Mistake(f"the list of {name} goes in square brackets, {cure}.", value)
         values = value if isinstance(value, list) else [value]
         return [converted(each, get_args(hint)[0], name, read) for each in values]
     if get_origin(hint) is dict and isinstance(value, dict):

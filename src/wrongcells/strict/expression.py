@@ -11,12 +11,16 @@ import numpy as np
 
 from ocgp.errors import InputError
 from wrongcells.strict.cells import Cells, Column, Value, as_number
+from wrongcells.tables.schema import DATE
 from wrongcells.tables.text import quoted
 
 MAX_TOKENS, NOISE = 800, 1e-13
 WORDS = {word: word for word in ("and", "or", "not", "in", "is")} | {"null": "None"}
 SIGNS = {"=": "==", "<>": "!=", "^": "**", "[": "(", "]": ")", "≤": "<=", "≥": ">=", "≠": "!="}
+ISO_DATE = r"\d{4}-\d\d-\d\d"
 TOKEN = re.compile(
+    rf"(?P<date>(?<![*/])(?!{ISO_DATE})"  # It would be taken for arithmetic.
+    r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?(?P<mark>[-/.])\d\d?(?P=mark)\d{2,4})\b)|"
     r"""(?P<value>"(?:[^"]|"")*"|'(?:[^']|'')*'|“[^”]*”|\d{4}-\d\d-\d\d|(?i:true|false)\b"""
     r"|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|(?P<function>(?i:abs)(?=\s*\())"
     r"|(?P<name>`(?:[^`]|``)+`|[^\W\d]\w*)|(?P<sign>\*\*|[<>!=]=|<>|[-+*/^()<>=,\[\]≤≥≠])|\S"
@@ -61,6 +65,8 @@ class Expression:
             word = token[0].lower()
             if token["sign"] or token["function"] or word in WORDS:
                 source.append((SIGNS | WORDS).get(word, word))
+            elif token["date"]:
+                raise InputError(f"write the date {word} in the form 2024-01-31.")
             elif token.lastgroup:
                 self.columns |= {token[0]: unquoted(token[0])} if token["name"] else {}
                 source.append(f"_{len(leaves)}")
@@ -68,6 +74,7 @@ class Expression:
             else:
                 hint = "is not closed" if word in "`\"'“" else "has no place in an expression"
                 cure = "A name with a sign goes in backticks, and a text in quotes."
+                cure += " If it has a #, put single quotes around it all." * ("closed" in hint)
                 raise InputError(f"{quoted(word)} {hint}, in {quoted(text)}. {cure}")
         if len(source) > MAX_TOKENS:
             raise InputError(f"the expression is over the limit of {MAX_TOKENS} words and signs.")
@@ -173,11 +180,14 @@ class Expression:
             raise InputError(f"{ast.unparse(left)} and {ast.unparse(right)} hold unlike values.")
         beside = columns[0] if columns else None
         a, b = self.value(left, cells, beside), self.value(right, cells, beside)
-        slack = np.zeros(1)
+        sides = (unquoted(getattr(side, "id", " ")) for side in (left, right))
+        if beside and beside.kind == DATE and any(re.fullmatch(ISO_DATE, side) for side in sides):
+            a, b = np.floor(a), np.floor(b)  # A date stands for its whole day.
+        slack = np.full(1, margin * (op in (ast.Eq, ast.NotEq)))
         if isinstance(left, ast.BinOp) or isinstance(right, ast.BinOp):
             # Terms may cancel, so the noise of the arithmetic goes by the largest of them.
             sizes = [np.abs(cells[n]) for n in self.names_in(left, right)]
-            slack = NOISE * reduce(np.add, sizes, np.fmin(np.abs(a), np.abs(b)))
+            slack = slack + NOISE * reduce(np.add, sizes, np.fmin(np.abs(a), np.abs(b)))
             slack[np.isinf(slack)] = 0
             if beside and op in (ast.Eq, ast.NotEq):
                 slack += 0.999 * beside.steps(a)

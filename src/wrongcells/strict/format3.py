@@ -111,7 +111,8 @@ def restore(state: dict[str, Any]) -> tuple[dict[str, Column], list[Rule]]:
                 )
                 middle = [] if is_date or min(old["middle"]) <= 0 else old["middle"]
                 group = value(by, old.get("group", 0.0)) if by else ""
-                return Range(column, usual, limits, middle, codes, per, by, group)
+                far = Range(column, usual, limits, middle, codes, per, by, group)
+                return far if is_date else far.across_zero()
         raise ValueError(f"unknown kind of rule {kind!r}")
 
     def unless(conditions: list[dict[str, Any]]) -> str:

@@ -2,15 +2,16 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self, TypeAlias
 
 import numpy as np
 
 from ocgp.errors import InputError
-from wrongcells.strict.cells import Cells, Column
+from wrongcells.strict.cells import Cells, Column, evenly, is_multiple
 from wrongcells.strict.expression import NOISE, parse
 from wrongcells.strict.rule import Rule
+from wrongcells.tables.schema import NUMBER
 
 # What was rounded: only the result; also the inputs that have decimals; the same, and perhaps
 # coarsely or twice; also whole numbers.
@@ -19,7 +20,7 @@ INPUTS: Rounding = "inputs"
 ROUNDINGS: tuple[Rounding, ...] = ("result", "decimals", "all")
 RESULT, DECIMALS, ALL = ROUNDINGS
 BREAK = 1.999  # A row breaks an identity by so many times what rounding can explain.
-SHOWN = 3
+SHOWN, CENT = 3, 0.01
 
 
 def is_identity(text: str) -> bool:
@@ -29,14 +30,25 @@ def is_identity(text: str) -> bool:
     return sign is ast.Eq and (computes or len(parse(text).names) == 2)
 
 
+def is_in_cents(cells: Cells, name: str) -> bool:
+    """Only two decimals count, since a database may pad any figure, as in 9.5000."""
+    column, written = cells.columns[name], cells.written[name]
+    if column.kind != NUMBER or column.step <= CENT or written.dtype != "str":
+        return False
+    sample = written.iloc[evenly(np.flatnonzero(np.isfinite(cells[name])))]
+    return bool(sample.str.contains(r"[.,]\d0\D*$").mean() > 0.9)
+
+
 @dataclass
 class Identity(Rule):
     """If a column stands alone on one side, the other side gives it."""
 
     word, kind, confirms = "expression", "identity", True
+    in_cents = frozenset[str]()  # the columns that are written as 9.50, though 9.5 would do
 
     expression: str
     rounding: Rounding | None = field(default=None, kw_only=True)  # or as the figures show
+    rounded_to: float = field(default=0.0, kw_only=True)  # the result; or as its figures show
     slack: float = field(default=BREAK, kw_only=True)
 
     def __post_init__(self) -> None:
@@ -75,19 +87,28 @@ class Identity(Rule):
         moved = cells.changed({name: cells[name] + step})
         return (self.result(moved) - self.result(cells)) / step - (name == self.column)
 
+    def figures(self, cells: Cells, name: str) -> Column:
+        """A column, with the last place to which this rule takes it to be rounded."""
+        step = (name == self.column and self.rounded_to) or CENT * (name in self.in_cents)
+        return replace(cells.columns[name], step=step) if step else cells.columns[name]
+
     def errors(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
         """How far each row is off, and the most that rounding can explain."""
-        result, column = self.result(cells), cells.columns[self.column]
+        result, column = self.result(cells), self.figures(cells, self.column)
         if column.is_text:
             return cells[self.column] - result, np.zeros(len(cells))
         is_loose = self.rounding in (DECIMALS, ALL)
         bound = column.steps(result, is_loose)
         if self.column in self.inputs:
-            bound = np.min([cells.columns[n].steps(cells[n]) for n in self.inputs], axis=0)
+            bound = np.min([self.figures(cells, n).steps(cells[n]) for n in self.inputs], axis=0)
+        elif not is_loose and column.kind == NUMBER and column.step > CENT:
+            # Among whole numbers, 96.90 was not rounded to one.
+            is_finer = ~is_multiple(cells[self.column], column.step)
+            bound[is_finer] /= np.where(is_multiple(cells[self.column][is_finer], 0.1), 10, 100)
         bound *= 1 if is_loose else 0.5
         blur = np.zeros(len(cells))
         for name in self.inputs if is_loose or self.rounding == INPUTS else ():
-            source = cells.columns[name]
+            source = self.figures(cells, name)
             if self.rounding == ALL or (source.step < 1 and not source.choices):
                 step = source.steps(cells[name], self.rounding == ALL)
                 blur += np.abs(self.slope(cells, name)) * step / 2
@@ -101,7 +122,8 @@ class Identity(Rule):
 
     def with_rounding(self, cells: Cells) -> Self:
         """The inputs count as rounded, unless more rows are exact than that would leave."""
-        exact, rounded = self.but(rounding=RESULT), self.but(rounding=INPUTS)
+        in_cents = frozenset(name for name in self.numeric if is_in_cents(cells, name))
+        exact, rounded = (self.but(rounding=r, in_cents=in_cents) for r in (RESULT, INPUTS))
         keeps = np.not_equal(*rounded.test(cells))
         chances = np.minimum(1.3 * exact.errors(cells)[1] / rounded.errors(cells)[1], 1)[keeps]
         most = chances.sum() + 3 * np.sqrt(chances @ (1 - chances))

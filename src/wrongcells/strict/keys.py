@@ -40,6 +40,8 @@ class Key(Rule):
             raise InputError(
                 "a key gives another column, and each line of values has one for each."
             )
+        if len({tuple(line[:-1]) for line in self.values}) < len({*map(tuple, self.values)}):
+            raise InputError("a key gives one value, but `values` has a key with two.")
         self.column = self.gives
         self.lines: np.ndarray | None = None  # `values` as floats, a line for each of `names`
 

@@ -38,13 +38,14 @@ class Range(Rule):
     limits: list[Value]
     middle: list[float] = field(default_factory=list)  # where a moved point must bring a value
     codes: list[Value] = field(default_factory=list)  # far, but right
+    also: list[Value] = field(default_factory=list, kw_only=True)  # further limits, around 0
     per: str = ""
     by: str = ""
     group: Value = ""
 
     def __post_init__(self) -> None:
-        if len(self.usual) != 2 or len(self.limits) != 2 or len(self.middle) not in (0, 2):
-            raise InputError("usual, limits and middle each have a low and a high value.")
+        if {len(self.usual), len(self.limits), len(self.middle) or 2, len(self.also) or 2} != {2}:
+            raise InputError("usual, limits, middle and also each have a low and a high value.")
         self.is_open_ended, self.has_moved = False, False
 
     @property
@@ -100,13 +101,21 @@ class Range(Rule):
         fits = (factor <= 1000) & (factor >= 0.001) & (values * factor >= low)
         return np.where(fits & (values * factor <= high) & (0 < high < 10 * low), factor, np.nan)
 
+    def across_zero(self) -> Self:
+        """A positive number is infinitely many times 0, so across 0 only the distance counts."""
+        low, high, least, most = map(float, self.usual + self.limits)
+        ends = [2 * low - high if low >= 0 else 0.0, 2 * high - low if low <= 0 else 0.0]
+        is_needed = ends[0] <= ends[1] and (ends[0] < least or ends[1] > most)
+        return self.but(also=[float(f"{end:.15g}") for end in ends]) if is_needed else self
+
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
         values, reach = self.measure(cells), 100 * YEAR * self.has_moved
-        least, most, low, high = self.numbers(cells.columns, self.limits + self.usual)
+        least, most, low, high = self.numbers(
+            cells.columns, self.limits + (self.also or self.limits)
+        )
         breaks = (values < least - reach) | (values > most + reach)
-        # Every positive number is infinitely many times 0, so across 0 only the distance counts.
-        breaks &= (values * low > 0) | (values < 2 * low - high) | (values > 2 * high - low)
-        if cells.columns[self.column].kind == NUMBER and self.names[1:]:
+        breaks &= (values < low) | (values > high)
+        if self.middle and self.names[1:]:
             breaks &= np.isfinite(self.moved(values))
         codes = self.numbers(cells.columns, self.codes)
         is_code = np.isin(values // 1 if self.is_of_dates(cells.columns) else values, codes)
@@ -236,7 +245,7 @@ def learn_range(
         rule.middle = middle if 0 < middle[1] < 10 * middle[0] and not is_date else []
         far, counts = np.unique(values[is_far], return_counts=True)
         is_meant = may_slip & (counts > 2 + allowed.repeats(len(values)))
-        rule.codes = far[is_meant].tolist()
+        rule = rule.across_zero().but(codes=far[is_meant].tolist())
     is_loose = per and not 0 < usual[1] < 10 * usual[0]  # Then a factor of 10 is no news.
     if (rule.middle and not is_loose) or is_date or not may_slip:
         rule = with_exceptions(rule.but(is_open_ended=False), cells, is_plain=not may_slip)

@@ -15,11 +15,12 @@ from ocgp.atomic import replacing
 from ocgp.errors import InputError
 from wrongcells.strict.declared import VERSION, RulesFile
 from wrongcells.strict.entries import SIGNS, entry_of
+from wrongcells.strict.identities import RESULT, Identity
 from wrongcells.strict.orders import Comparison
 from wrongcells.strict.ranges import Range
 from wrongcells.strict.rule import ColumnRule, Rule
 from wrongcells.strict.rulebook import Rulebook
-from wrongcells.tables.schema import Schema
+from wrongcells.tables.schema import NUMBER, Schema
 
 SUFFIXES = (".yaml", ".yml")
 HEAD = f"""\
@@ -87,10 +88,19 @@ def merged(rules: list[Rule]) -> list[str]:
     return found
 
 
+def with_last_place(rule: Rule, book: Rulebook) -> Rule:
+    """A model knows how a result is rounded. A file must say so, or each table would decide."""
+    if isinstance(rule, Identity) and rule.rounding == RESULT:
+        column = book.columns[rule.column]
+        return rule.but(rounded_to=column.step * (column.kind == NUMBER))
+    return rule
+
+
 def rules_text(book: Rulebook) -> str:
     if not book.is_learnt or not book.rules:
         raise InputError(" ".join(book.unchecked) or "No rule was found. Write your own.")
-    telling, rest = ([r for r in book.rules if r.is_telling == kept] for kept in (True, False))
+    rules = [with_last_place(rule, book) for rule in book.rules]
+    telling, rest = ([r for r in rules if r.is_telling == kept] for kept in (True, False))
     text = "".join([HEAD, *merged(telling), ROUTINE * bool(rest), *merged(rest)])
     return text + FOOT.format(digest(text))
 
@@ -109,12 +119,11 @@ def write_rules(source: Any, path: str | os.PathLike[str]) -> None:
     """Write the strict rules of a fitted `FormulaDetector`, or those that a DataFrame keeps."""
     if os.path.isfile(path) and os.path.getsize(path) and not is_unedited(path):
         raise InputError(f"{path} was edited or is no rules file, and would be overwritten.")
-    is_table = isinstance(source, pd.DataFrame)
-    book = (
-        Rulebook.learn(source.rename(columns=str), schema_of(source))
-        if is_table
-        else source.strict_rules_
-    )
+    if hasattr(type(source), "strict_rules_"):
+        book = source.strict_rules_
+    else:
+        schema = schema_of(source)
+        book = Rulebook.learn(source.rename(columns=str), schema)
     if book.unchecked:
         warnings.warn(" ".join(book.unchecked), stacklevel=2)
     with replacing(path) as draft:
@@ -128,4 +137,6 @@ def check_rules(table: pd.DataFrame, rules: str | os.PathLike[str]) -> pd.DataFr
 
 
 def schema_of(table: pd.DataFrame) -> Schema:
+    if not isinstance(table, pd.DataFrame):
+        raise InputError(f"Rules need a DataFrame, not a {type(table).__name__}. See `read_table`.")
     return Schema.learn(table.rename(columns=str))

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ocgp.errors import InputError
-from wrongcells.strict.cells import Cells, Column, evenly, together
+from wrongcells.strict.cells import Cells, Column, evenly, text_digests, together
 from wrongcells.strict.exceptions import with_exceptions
 from wrongcells.strict.rule import (
     A_FIFTH,
@@ -22,20 +22,27 @@ from wrongcells.strict.rule import (
 )
 from wrongcells.strict.words import words_among_ids
 from wrongcells.tables.schema import KEY, NUMBER
+from wrongcells.tables.spelling import clean
 from wrongcells.tables.text import joined
 
 BY_CHANCE, MIN_PAIRS, SAMPLE_ROWS = 0.02, 20, 20_000  # Chance may give so many equal rows.
 MANY_ROWS, MAX_PAIRED = 1000, 10
 ROW, TWICE = "\0row", "no row is entered twice"  # the name under which rows' digests are gathered
+SECOND, SECOND_KEY = (
+    "\0second ",
+    "a second digest.",
+)  # Of millions of ids, two may share one digest.
+MIXED_CASE = r"^\S*[a-z]\S*[A-Z]\S*$"
 
 
 @dataclass
 class Unique(CellRule):
-    """No two rows agree in all of these columns."""
+    """No two rows agree in all of these columns; `as_written`, in letter case and zeros too."""
 
     word, kind = "unique", "unique"
 
     columns: list[str]
+    as_written: bool = field(default=False, kw_only=True)
 
     def __post_init__(self) -> None:
         self.column = self.columns[-1]
@@ -49,12 +56,21 @@ class Unique(CellRule):
         return together([cells[name] for name in self.columns])
 
     def gather(self, cells: Cells) -> dict[str, np.ndarray]:
-        return values_of(cells, self.needs) | {ROW: row_digests(cells)}
+        cleaning = str.strip if self.as_written else clean
+        seconds = {
+            SECOND + name: text_digests(cells.written[name], cleaning, hash_key=SECOND_KEY)
+            for name in self.columns
+            if self.as_written or cells.columns[name].is_text
+        }
+        return values_of(cells, self.needs) | seconds | {ROW: row_digests(cells)}
 
     def within(self, whole: Cells) -> Self:
         codes = np.where(self.excepted(whole), np.nan, self.codes(whole))
         rows = np.flatnonzero(pd.Index(codes).duplicated(keep=False) & np.isfinite(codes))
-        groups = pd.DataFrame({"row": rows, "code": codes[rows], "all": row_digests(whole)[rows]})
+        names = [n for n in whole.values if n.removeprefix(SECOND) in self.columns]
+        alike = np.column_stack([codes[rows], *(whole[name][rows] + 0.0 for name in names)])
+        code = np.unique(alike, axis=0, return_inverse=True)[1]
+        groups = pd.DataFrame({"row": rows, "code": code, "all": row_digests(whole)[rows]})
         first = groups.groupby("code")["row"].transform("first")
         original = groups.groupby(["code", "all"])["row"].transform("first")
         is_copy = original < rows
@@ -93,6 +109,7 @@ class UniqueRows(Unique):
     word = "unique_rows"
 
     columns: list[str] = field(init=False, default_factory=list)
+    as_written: bool = field(init=False, default=False)
     wanted: bool
 
     def __post_init__(self) -> None:
@@ -180,7 +197,11 @@ def learn_unique(cells: Cells, allowed: Allowance, derived: set[str]) -> Iterato
             is_plain = not k or (not n_twice and n_rows >= MANY_ROWS)
             if is_plain or rises(cells.written[name].iloc[own[:1000]]).mean() > 0.9:
                 ids.append(name)
-                rule = Unique([name])
+                # As in aZ3kQ, letter case may be all that tells two ids apart.
+                mixed = (
+                    cells.written[name].iloc[own[:MANY_ROWS]].astype("str").str.match(MIXED_CASE)
+                )
+                rule = Unique([name], as_written=bool(mixed.mean() > 0.4))
                 yield with_exceptions(rule, cells, is_plain=True) if is_word.any() else rule
     if not ids and len(cells) >= MIN_ROWS and not is_too_many:
         free = [name for name in cells.values if name not in derived]

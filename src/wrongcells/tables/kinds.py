@@ -20,7 +20,7 @@ KINDS = (NUMBER, CATEGORY, DATE, KEY, TEXT, EMPTY)
 SAMPLE = 5000  # cells of text that decide
 MOSTLY, NEARLY_ALL = 0.8, 0.9
 BUT_A_FIFTH = 0.75  # with room for a sample to vary
-FEW, MAX_CATEGORIES = 12, 200  # So few different values are categories, whatever they look like.
+FEW, MAX_CATEGORIES = 12, 200  # So few values are categories, unless they stand for people.
 NO_END = 9999_12_31
 MIN_ID_ROWS = 30  # Fewer whole numbers can all differ by chance.
 PERSONAL = r"ssn|mrn|iban|(?:tele)?phone|(?:account|card|passport|phone)[\W_]?num(?:ber)?"
@@ -32,7 +32,8 @@ PERSON = (
 )
 # An id if its values are numbered.
 PERSON_NAME = rf"(?i)^\W*({PERSON})\W*$|(^|[\W_])({PERSON}|staff)[\W_]*code\W*$"
-PERSON_ID_NAME = rf"(?i)(^|[\W_])({PERSON}|staff)[\W_]*(id|no|nr|num(ber)?|ref|key|#)\W*$"
+PERSON_ID_NAME = rf"(?i)(^|[\W_])({PERSON}|staff)[\W_]*(id|no|nr|num(ber)?|name|ref|key|#)\W*$"
+PERSONAL_NAMES = PERSON_ID_NAME, rf"(?i)(^|[\W_])({PERSONAL})\W*$"
 THING_NAME = (
     r"(?i)prod|sku|item|article|part(?![a-z])|model|material|zip|post|region|store|shop|branch"
     r"|site|dep(ar)?t|diagnos|icd|course|flight|route|room|type|class|categor|group"
@@ -160,7 +161,9 @@ def of_numbers(name: str, column: pd.Series, marks: Marks) -> ColumnType:
     )
     names = ID_NAME, PERSON_NAME, PERSON_ID_NAME
     is_named = (is_varied or n_values > FEW) and any(re.search(each, name) for each in names)
-    is_id = is_long or is_named or (is_varied and is_serial)
+    # A few small numbers may be counts, as under `passenger no`.
+    is_personal = values.min() >= 1000 and any(re.search(n, name) for n in PERSONAL_NAMES)
+    is_id = is_long or is_named or is_personal or (is_varied and is_serial)
     return IDS._replace(is_numeric=True) if is_id else NUMBERS
 
 
@@ -184,8 +187,8 @@ def of_text(
     once = counts.index[counts == 1]
     is_prose = len(once) > len(counts) / 2 and (once[:SAMPLE].str.count(r"\s+") > 2).mean() > 0.5
     all_differ = len(counts) > max(FEW, MOSTLY * counts.sum()) or len(once) == len(counts) > 4
-    is_id = re.search(ID_NAME, name) or counts.index[:SAMPLE].str.contains(ID_TEXT).mean() > MOSTLY
-    is_id = (is_id and len(counts) > FEW) or are_short_ids(name, counts)
+    is_id = (re.search(ID_NAME, name) and len(counts) > FEW) or are_short_ids(name, counts)
+    is_id = is_id or counts.index[:SAMPLE].str.contains(ID_TEXT).mean() > MOSTLY
     if not is_declared and (is_prose or all_differ or is_id):
         has_spaces = counts.index[:SAMPLE].str.contains(" ").mean() > 0.5
         return ColumnType(TEXT if has_spaces else KEY, "looks like an id or free text")

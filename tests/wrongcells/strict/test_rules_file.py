@@ -55,6 +55,13 @@ def check(tmp_path):
         ("key: [shop]\n    gives: price", [2]),
         ("key: [shop, month]\n    gives: net", [2]),
         ("never_falls: {column: tax, by: shop}", [2]),
+        ('expression: total > 0\n    unless: shop = "B"', []),
+        ('expression: total > 0\n    unless: shop = "B"\n  - expression: total < 999', [4]),
+        ("expression: price = 10\n    margin: 1", [3, 4]),
+        ("not_far: {column: price, usual: [4, 11], limits: [3, 12]}", [3, 4]),
+        ("not_far: {column: price, usual: [4, 11], limits: [3, 12], also: [-3, 0]}", []),
+        ("not_far: {column: net, usual: [60, 70], limits: [55, 200], by: shop, group: A}", [2]),
+        ("number: shop", [0, 1, 2, 3, 4]),
     ],
 )
 def test_a_declared_rule_holds_on_five_rows(check, rule, rows):
@@ -70,6 +77,70 @@ def test_a_reason_says_what_should_be(check):
 def test_the_rules_settle_an_open_order_of_day_and_month(check, days):
     table = pd.DataFrame({"day": [*days, "01/01/2024"]})
     assert check("expression: day >= 2024-03-01", table)["row"].tolist() == [2]
+
+
+def test_a_date_stands_for_its_whole_day(check):
+    table = pd.DataFrame({"at": ["2024-01-30 09:00", "2024-01-31 10:00", "2024-02-01 00:00"]})
+    assert check("expression: at <= 2024-01-31", table)["row"].tolist() == [2]
+    assert check('expression: at <= "2024-01-31 09:30"', table)["row"].tolist() == [1, 2]
+
+
+def test_values_that_differ_are_no_repeat(check, monkeypatch):
+    pairs = pd.DataFrame({"shop": [320, 1027], "item": [1175, 3921]})  # They have one digest.
+    assert check("unique: [shop, item]", pairs).empty
+    codes = pd.DataFrame({"id": ["007", "7", "1.1", "1.10", "7"]}, dtype=object)
+    assert check("unique: id", codes)["row"].tolist() == [1, 3, 4]
+    assert check("unique: id\n    as_written: true", codes)["row"].tolist() == [4]
+    monkeypatch.setattr("wrongcells.strict.cells.text_digests", lambda text: np.ones(len(text)))
+    assert check("unique: id", pd.DataFrame({"id": ["a1", "b2", "A1"]}))["row"].tolist() == [2]
+
+
+def test_letter_case_tells_apart_ids_that_mix_it():
+    letters = np.random.default_rng(0).choice(list("abcdefghijkLMNOPQRSTUV"), (300, 6))
+    table = amounts(303)[0].assign(id=[*map("".join, letters), "aBcDeF", "AbCdEf", "aBcDeF"])
+    assert learn(table).wrong_cells(table).query("kind == 'unique'")["row"].tolist() == [302]
+
+
+def test_cents_count_where_they_are_written(check):
+    rows = [["9.50", "100", "954.00"], ["4.20", "2", "8.40"], ["1.10", "3", "3.40"]]
+    table = pd.DataFrame(rows, columns=["price", "qty", "total"], dtype="str")
+    assert check("expression: total = price * qty", table)["row"].tolist() == [0, 2]
+    assert check("expression: total = price * qty", table.astype(float)).empty
+
+
+def test_a_result_with_decimals_was_not_rounded_to_a_whole_number(check):
+    table = amounts(100)[0].round().eval("c = a + b")
+    table.loc[7, "c"] += 0.9
+    assert check("expression: c = a + b", table)["row"].tolist() == [7]
+
+
+def test_a_file_keeps_the_rounding_that_was_learnt(tmp_path):
+    table = amounts()[0][["a"]].assign(tax=lambda rows: (0.21 * rows["a"]).round(2))
+    ocgp.write_rules(table, path := tmp_path / "r.yaml")
+    delivery = table.round({"tax": 0})
+    assert len(ocgp.check_rules(delivery, path)) == len(learn(table).wrong_cells(delivery)) > 300
+
+
+def test_no_file_holds_the_ids_of_a_few_people(tmp_path):
+    table, rng = amounts()
+    who = rng.integers(6, size=len(table))
+    private = {
+        "contact": [f"p{k}@example.org" for k in who],
+        "ssn": [f"11{k}-45-6789" for k in who],
+        "customer_name": [f"Anna Mey{'aeiouy'[k]}r" for k in who],
+        "customer_id": 5823090 + 7919 * who,
+    }
+    ocgp.write_rules(table.assign(**private), path := tmp_path / "r.yaml")
+    assert not [v for values in private.values() for v in set(values) if str(v) in path.read_text()]
+
+
+def test_python_names_what_it_cannot_use(check, tmp_path):
+    with pytest.raises(InputError, match="a DataFrame, not a str"):
+        check("not_null: a", "table.csv")
+    with pytest.raises(InputError, match="a DataFrame, not a str"):
+        ocgp.write_rules("table.csv", tmp_path / "new.yaml")
+    with pytest.raises(ValueError, match="not fitted"):
+        ocgp.write_rules(ocgp.FormulaDetector(), tmp_path / "new.yaml")
 
 
 def test_an_accepted_code_needs_its_first_zero(check):
@@ -110,6 +181,17 @@ def test_an_equation_holds_to_the_rounding_that_the_figures_show(check):
         ("not_null: net\n  unless: net > 0", "line 3: .*Indent"),
         ("accepted_values: {column: net}", "line 2: .*needs 'values'"),
         ("not_null: net\nversion:\xa01\nx: y", "line 3: .*no-break space"),
+        ("expression: month >= 01/03/2024", "line 2: write the date 01/03/2024 in the form"),
+        ("not_null: net\n    unless: month = 2024-2-1", "line 3: write the date"),
+        ("not_null: net\n    unless: shop = A-0042", "line 3: .*goes in quotes"),
+        ("not_null: net\n    unless: status = shop-0042", "line 3: .*goes in quotes"),
+        ('not_null: net\n    unless: price = "free"', "line 3: 'free' is no number"),
+        ('not_null: net\n    unless: shop = "No #42"', "line 3: .*If it has a #"),
+        ("not_null: net\n      unless: net > 0", "line 3: .*Indent"),
+        ("not_null: net\n  - unless: net > 0", "line 3: .*without a dash"),
+        ("not_null: net\n    column: tax", "line 3: not_null has its column twice"),
+        ("accepted_values: shop\n    values: A, B", "line 3: .*square brackets"),
+        ("key: shop\n    gives: tax\n    values: [[A, 1], [A, 2]]", "line 2: .*a key with two"),
         ("unique:", "line 2: unique has no value"),
         ("not_null: net\nversion: 2", "line 3: version 2 is not known"),
         ("!!python/object/apply:os.getcwd []", "line 1: a rule has a kind"),
