@@ -13,7 +13,7 @@ report: $(READY)
 
 # A file's tests stay in one process, so that they share its slow fixtures.
 test: $(READY)
-	.venv/bin/pytest --numprocesses 2 --dist loadfile
+	.venv/bin/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: $(READY)
 	.venv/bin/ruff check .

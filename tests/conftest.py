@@ -24,6 +24,13 @@ small_gp = partial(OneClassGP, n_blocks=30, n_outliers=1000, random_state=0)
 small_detector = partial(FormulaDetector, n_rounds=2, random_state=0)
 
 
+def pytest_collection_modifyitems(items):
+    """The slowest files come first, so that both processes end together."""
+    items.sort(
+        key=lambda item: (item.path.parent.name != "workflow", item.path.stem != "test_workflow")
+    )
+
+
 def python(code, *args, cwd=ROOT, **env):
     """Run code in a fresh process, and return what it prints."""
     command = [sys.executable, "-c", code, *map(str, args)]
