@@ -11,7 +11,11 @@ from wrongcells.strict.rule import A_FIFTH, Allowance, ColumnRule
 from wrongcells.tables.schema import DATE, KEY, NUMBER, TEXT
 from wrongcells.tables.text import clean_text, quoted
 
-MEASURED = r"t|tr|trace|[<>≤≥]=? ?\d+([.,]\d+)?"  # too little or too much to give a figure
+# Too little or too much to give a figure.
+MEASURED = (
+    r"t|tr|trace|(?:[<>≤≥]=?|(?:less|fewer|more) than|under|over|up to) ?\d+(?:[.,]\d+)?(?: \w+)?"
+    r"|\d+ ?(?:\+|(?:\w+ )?or (?:less|fewer|more|under|over|younger|older))(?: \w+)?"
+)
 NUMBERED = r"\d+[abc]"  # as houses are
 ERROR = r"err(?:or)?|invalid|#[a-z/0]+[!?]|#error"
 MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"

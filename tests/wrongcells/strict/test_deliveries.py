@@ -78,6 +78,7 @@ RIGHT = {
     "a small count": {"staff": odd(RNG.integers(38, 242, N), 1)[::-1]},
     "short ids": {"case_id": odd(1000 + 23 * RNG.permutation(N), 405, 651)},
     "house numbers": {"house": odd(FIGURE, "12A", "12B")},
+    "the ends of a scale": {"sleep": odd(FIGURE, "4 or less", "over 50", "60+", "9 or more hours")},
     "a rate near 0": {"saved": odd(RNG.uniform(0.3, 30, N).round(1), -0.6)},
     "a borderline flag": {"weeks": odd(FIGURE, 50), "long": odd(1 * (FIGURE > 30), 0)},
 }
