@@ -26,9 +26,8 @@ small_detector = partial(FormulaDetector, n_rounds=2, random_state=0)
 
 def pytest_collection_modifyitems(items):
     """The slowest files come first, so that both processes end together."""
-    items.sort(
-        key=lambda item: (item.path.parent.name != "workflow", item.path.stem != "test_workflow")
-    )
+    slowest = "test_workflow", "test_wheel", "test_processes", "test_adbench", "test_swapped_cells"
+    items.sort(key=lambda item: (*slowest, item.path.stem).index(item.path.stem))
 
 
 def python(code, *args, cwd=ROOT, **env):

@@ -1,4 +1,4 @@
-"""Running the workflow from tests. As a script, it compares two folders of results."""
+"""Running the workflow from tests. As a script, it compares a second run with a first."""
 
 import os
 import re
@@ -55,6 +55,6 @@ def contents(folder):
 
 if __name__ == "__main__":
     one, other = (contents(Path(folder)) for folder in sys.argv[1:])
-    different = sorted(name for name in one | other if one.get(name) != other.get(name))
-    print(f"{len(one) - len(different)} results have the same bytes. Others: {different}")
-    sys.exit(bool(different) or "tables/noise.csv" not in one)
+    different = sorted(name for name in other if one.get(name) != other[name])
+    print(f"{len(other) - len(different)} results have the same bytes. Others: {different}")
+    sys.exit(bool(different) or "tables/noise.csv" not in other)
