@@ -16,6 +16,8 @@ import numpy as np, ocgp
 X = np.random.default_rng(0).normal(size=(60, 3))
 fit = lambda seed: ocgp.OneClassGP(20, n_outliers=500, random_state=seed).fit(X)
 """
+# A process that was started in the background ignores it.
+CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
 # The smallest entry kernel stands in for the engine, whose compilation is slow.
 CUTOFF = """
 import numpy as np
@@ -94,7 +96,7 @@ def test_it_runs_with_nowhere_to_write(copy):
 @pytest.mark.parametrize("model", ["OneClassGP(n_blocks=n)", "FormulaDetector(n_rounds=n)"])
 def test_ctrl_c_stops_an_endless_fit(model):
     """The benchmark `startup` measures how soon."""
-    code = FIT + f"for n in (1, 10**9): ocgp.{model}.fit(X); print(flush=True)"
+    code = FIT + CTRL_C + f"for n in (1, 10**9): ocgp.{model}.fit(X); print(flush=True)"
     with subprocess.Popen(
         [sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE
     ) as child:
@@ -110,10 +112,10 @@ def test_ctrl_c_stops_an_endless_fit(model):
 def test_ctrl_c_between_two_blocks_is_no_crash():
     code = (
         FIT
+        + CTRL_C
         + """
-import signal, ocgp.engine.evolve as engine
+import ocgp.engine.evolve as engine
 engine.ROWS_PER_CALL = 1  # Most of the time then goes to entering the kernel.
-signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGALRM, lambda *_: signal.raise_signal(signal.SIGINT))
 fit(0)
 for k in range(100):
