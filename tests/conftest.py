@@ -12,16 +12,13 @@ import pandas as pd
 import pytest
 from hypothesis import settings
 
-from ocgp import FormulaDetector, OneClassGP
+from ocgp import OneClassGP
 
 ROOT = Path(__file__).parents[1]
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
 
 small_gp = partial(OneClassGP, n_blocks=30, n_outliers=1000, random_state=0)
-
-
-small_detector = partial(FormulaDetector, n_rounds=2, random_state=0)
 
 
 def pytest_collection_modifyitems(items):

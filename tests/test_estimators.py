@@ -14,18 +14,10 @@ from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from ocgp import WeightedOneClassSVM
-from tests.conftest import small_detector, small_gp
+from tests.conftest import small_gp
 
-ESTIMATORS = [small_gp(), small_detector(), WeightedOneClassSVM()]
+ESTIMATORS = [small_gp(), WeightedOneClassSVM()]
 CHANGES = {
-    "FormulaDetector": {
-        "false_alarm_rate": 0.2,
-        "random_state": 1,
-        "n_formulas": 1,
-        "n_centres": 9,
-        "n_rounds": 0,
-        "n_conditions": 0,
-    },
     "OneClassGP": {
         "n_blocks": 5,
         "n_archives": 2,
@@ -63,6 +55,11 @@ def model(request):
     return clone(request.param)
 
 
+@pytest.fixture
+def changes(model):
+    return CHANGES[type(model).__name__]
+
+
 @parametrize_with_checks(ESTIMATORS)
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_scikit_learns_checks(estimator, check):
@@ -70,8 +67,7 @@ def test_scikit_learns_checks(estimator, check):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-def test_every_parameter_has_an_effect(model, X):
-    changes = CHANGES[type(model).__name__]
+def test_every_parameter_has_an_effect(model, changes, X):
     assert set(changes) == set(model.get_params()) - NOT_IN_THE_SCORES
     before = model.fit(X).decision_function(X)
     for name, value in changes.items():
@@ -148,8 +144,8 @@ def test_a_missing_value_is_a_gap_or_a_clear_error(model, X, value):
             call(spoilt)
 
 
-def test_behind_an_imputer_in_a_grid_search(model, X):
-    name, value = next(iter(CHANGES[type(model).__name__].items()))
+def test_behind_an_imputer_in_a_grid_search(model, changes, X):
+    name, value = next(iter(changes.items()))
     X.iloc[::9, 0] = np.nan
     candidates = [model.get_params()[name], value]
     search = GridSearchCV(

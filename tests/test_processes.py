@@ -39,12 +39,10 @@ def copy(tmp_path):
 
 
 def test_the_same_seed_gives_the_same_model_in_any_process():
-    show = "print(fit(3).archive_, ocgp.FormulaDetector(0.1, 3, n_rounds=1).fit(X).to_python())"
+    show = "print(fit(3).archive_)"
     one = python(FIT + show, OMP_NUM_THREADS="1")
-    two = python(
-        FIT + "fit(4); ocgp.FormulaDetector(n_rounds=1).fit(X); " + show, OMP_NUM_THREADS="2"
-    )
-    assert "Program(" in one and "MODEL" in one and one == two
+    two = python(FIT + "fit(4); " + show, OMP_NUM_THREADS="2")
+    assert "Program(" in one and one == two
 
 
 def test_an_edit_to_a_callee_in_another_file_is_compiled(copy):
@@ -93,7 +91,7 @@ def test_it_runs_with_nowhere_to_write(copy):
     assert [python(CUTOFF, cwd=copy, **env).split() for _ in range(2)] == [["5", "0"]] * 2
 
 
-@pytest.mark.parametrize("model", ["OneClassGP(n_blocks=n)", "FormulaDetector(n_rounds=n)"])
+@pytest.mark.parametrize("model", ["OneClassGP(n_blocks=n)"])
 def test_ctrl_c_stops_an_endless_fit(model):
     """The benchmark `startup` measures how soon."""
     code = FIT + CTRL_C + f"for n in (1, 10**9): ocgp.{model}.fit(X); print(flush=True)"

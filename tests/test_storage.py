@@ -12,9 +12,8 @@ from sklearn.exceptions import NotFittedError
 
 from ocgp import load
 from ocgp.storage import checksum
-from tests.conftest import ROOT, exported, python, small_detector, small_gp
+from tests.conftest import ROOT, exported, python, small_gp
 
-MAKERS = {"gp": small_gp, "detector": small_detector}
 NAMES = ["a'); import os #", '<b>x</b>\n"""', "$x_$", "zero\\"]
 ROWS = pd.DataFrame(np.random.default_rng(0).uniform(1, 3, (200, 4)), columns=NAMES)
 ROWS[NAMES[3]] = ROWS[NAMES[0]] / ROWS[NAMES[1]]
@@ -22,9 +21,15 @@ AWKWARD = np.random.default_rng(1).choice([0, -0.0, 1e-320, 1e200, 1.5, 2, 2.5],
 PROBES = pd.concat([ROWS, pd.DataFrame(AWKWARD, columns=NAMES)])
 
 
-@pytest.fixture(scope="module", params=MAKERS)
-def saved(request, tmp_path_factory):
-    model, path = MAKERS[request.param]().fit(ROWS), tmp_path_factory.mktemp("model") / "m.json"
+@pytest.fixture(scope="module")
+def make():
+    return small_gp
+
+
+@pytest.fixture(scope="module")
+def saved(make, tmp_path_factory):
+    model = make().fit(ROWS)
+    path = tmp_path_factory.mktemp("model") / "m.json"
     model.save(path)
     return model, path
 
@@ -124,7 +129,6 @@ def test_an_operand_out_of_range_is_refused(tmp_path, source):
         load(tmp_path / "m.json")
 
 
-@pytest.mark.parametrize("make", MAKERS.values())
 def test_an_unfitted_model_does_not_overwrite_a_file(make, tmp_path):
     (tmp_path / "m.json").write_text("older")
     with pytest.raises(NotFittedError):

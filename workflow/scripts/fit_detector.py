@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ocgp.study.data.labelled import row_numbers
 from ocgp.study.data.splits import Split, split_rows
 from ocgp.study.jobs.job import logged
 from wrongcells.detector import FormulaDetector
 from wrongcells.tables.cells import FORMULA
+from wrongcells.tables.labelled import row_numbers
 from wrongcells.tables.layout import Layout
 from wrongcells.tables.options import Options
 from wrongcells.tables.schema import Schema

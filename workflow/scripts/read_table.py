@@ -1,8 +1,8 @@
 import json
 from pathlib import Path
 
-from ocgp.study.data.labelled import read_table
 from ocgp.study.jobs.job import log, logged
+from wrongcells.tables.labelled import read_table
 
 with logged(snakemake):
     table = read_table(snakemake.params.settings)

@@ -9,9 +9,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from ocgp.cells.numbers import Marks, read_numbers
+from ocgp.cells.spelling import MISSING
+from ocgp.cells.text import clean_text, key, listing, quoted
 from ocgp.errors import InputError
-from wrongcells.tables.numbers import Marks, read_numbers
-from wrongcells.tables.text import MISSING, clean_text, key, listing, quoted
 
 # An unseen category puts this in every indicator of its column. With zeros it would look ordinary.
 UNSEEN = 100.0

@@ -120,7 +120,7 @@ def settings(config: dict[str, Any], name: str) -> dict[str, Any]:
     if name in config["paper"]:
         own = {"seeds": config["seeds"], "splits": config["splits"], **config["paper"][name]}
     else:
-        from ocgp.study.data.labelled import measure  # Spares the paper's study a slow import.
+        from wrongcells.tables.labelled import measure  # Spares the paper's study a slow import.
 
         spec = config["tables"][name]
         n_targets, *shape = measure(spec)

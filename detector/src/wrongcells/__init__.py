@@ -1,0 +1,1 @@
+"""`FormulaDetector`: this project's extension of the paper's idea. See detector/README.md."""

@@ -1,0 +1,219 @@
+"""Arithmetic and comparison of columns. Python's parser gives the tree; nothing runs as code."""
+
+import ast
+import re
+from collections.abc import Callable
+from functools import lru_cache, reduce
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from ocgp.cells.text import quoted
+from ocgp.errors import InputError
+from wrongcells.strict.cells import Cells, Column, Value, as_number
+from wrongcells.tables.schema import DATE
+
+MAX_TOKENS, NOISE = 800, 1e-13
+WORDS = {word: word for word in ("and", "or", "not", "in", "is")} | {"null": "None"}
+SIGNS = {"=": "==", "<>": "!=", "^": "**", "[": "(", "]": ")", "≤": "<=", "≥": ">=", "≠": "!="}
+ISO_DATE = r"\d{4}-\d\d-\d\d"
+TOKEN = re.compile(
+    rf"(?P<date>(?<![*/])(?!{ISO_DATE})"  # It would be taken for arithmetic.
+    r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?(?P<mark>[-/.])\d\d?(?P=mark)\d{2,4})\b)|"
+    r"""(?P<value>"(?:[^"]|"")*"|'(?:[^']|'')*'|“[^”]*”|\d{4}-\d\d-\d\d|(?i:true|false)\b"""
+    r"|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|(?P<function>(?i:abs)(?=\s*\())"
+    r"|(?P<name>`(?:[^`]|``)+`|[^\W\d]\w*)|(?P<sign>\*\*|[<>!=]=|<>|[-+*/^()<>=,\[\]≤≥≠])|\S"
+)
+OPERATORS: dict[type, Callable[..., np.ndarray]] = {
+    ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide,
+    ast.Pow: np.power, ast.USub: np.negative, ast.UAdd: np.positive,
+    ast.Eq: np.equal, ast.NotEq: np.not_equal, ast.Lt: np.less, ast.LtE: np.less_equal,
+    ast.Gt: np.greater, ast.GtE: np.greater_equal,
+}  # fmt: skip
+
+
+def symbol(name: str) -> str:
+    is_plain = re.fullmatch(r"[^\W\d]\w*", name) and name.lower() not in (*WORDS, "true", "false")
+    return name if is_plain else "`" + name.replace("`", "``") + "`"
+
+
+def literal(value: Value) -> str:
+    return '"' + value.replace('"', '""') + '"' if isinstance(value, str) else repr(value)
+
+
+def unquoted(token: str) -> str:
+    return token[1:-1].replace(token[0] * 2, token[0]) if token[0] in "`\"'“" else token
+
+
+def renamed(text: str, rename: Callable[[str], str]) -> str:
+    def replaced(token: re.Match[str]) -> str:
+        is_column = token["name"] and token[0].lower() not in WORDS
+        return symbol(rename(unquoted(token[0]))) if is_column else token[0]
+
+    return TOKEN.sub(replaced, text)
+
+
+class Expression:
+    """A comparison, or several with `and`, `or` and `not`. The tree's leaves are its tokens."""
+
+    def __init__(self, text: str) -> None:
+        self.columns: dict[str, str] = {}
+        self.numeric: set[str] = set()  # the columns that must hold numbers or dates
+        leaves, source = list[str](), list[str]()
+        for token in TOKEN.finditer(text):
+            word = token[0].lower()
+            if token["sign"] or token["function"] or word in WORDS:
+                source.append((SIGNS | WORDS).get(word, word))
+            elif token["date"]:
+                raise InputError(f"write the date {word} in the form 2024-01-31.")
+            elif token.lastgroup:
+                self.columns |= {token[0]: unquoted(token[0])} if token["name"] else {}
+                source.append(f"_{len(leaves)}")
+                leaves.append(token[0])
+            else:
+                hint = "is not closed" if word in "`\"'“" else "has no place in an expression"
+                cure = "A name with a sign goes in backticks, and a text in quotes."
+                cure += " If it has a #, put single quotes around it all." * ("closed" in hint)
+                raise InputError(f"{quoted(word)} {hint}, in {quoted(text)}. {cure}")
+        if len(source) > MAX_TOKENS:
+            raise InputError(f"the expression is over the limit of {MAX_TOKENS} words and signs.")
+        try:
+            self.tree = ast.parse(" ".join(source), mode="eval").body
+            for node in ast.walk(self.tree):
+                if isinstance(node, ast.Name) and node.id != "abs":
+                    node.id = leaves[int(node.id[1:])]
+            self.check(self.tree, is_truth=True)
+        except (SyntaxError, RecursionError, MemoryError):
+            raise InputError(
+                f"{quoted(text)} is no comparison, such as total = net + tax. A name with a space "
+                "or a sign goes in backticks, a number has a decimal point, and the only function "
+                "is abs."
+            ) from None
+        self.names = list(dict.fromkeys(self.columns.values()))
+        if not self.names:
+            raise InputError(
+                f"{quoted(text)} names no column. A name goes in backticks, not quotes."
+            )
+
+    def check(self, node: ast.expr, is_truth: bool = False, may_be_text: bool = False) -> None:
+        """Refuse all that `truth` and `value` do not know."""
+        parts: list[ast.expr] = []
+        match node:
+            case ast.BoolOp(values=parts) if is_truth:
+                pass
+            case ast.UnaryOp(ast.Not(), part) if is_truth:
+                parts = [part]
+            case ast.Compare(left, [ast.Is() | ast.IsNot()], [ast.Constant(None)]) if is_truth:
+                parts, is_truth, may_be_text = [left], False, True
+            case ast.Compare(left, [ast.In() | ast.NotIn()], [right]) if is_truth:
+                parts, is_truth, may_be_text = [left, *choices(right)], False, True
+            case ast.Compare(left, ops, rest) if is_truth and {*map(type, ops)} <= {*OPERATORS}:
+                parts, is_truth = [left, *rest], False
+                is_flat = all(isinstance(part, ast.Name) for part in parts)
+                may_be_text = is_flat and {*map(type, ops)} <= {ast.Eq, ast.NotEq}
+            case ast.Name(token) if not is_truth:
+                self.numeric |= (
+                    {self.columns[token]} if self.name(node) and not may_be_text else set()
+                )
+            case ast.BinOp(left, op, right) if not is_truth and type(op) in OPERATORS:
+                parts, may_be_text = [left, right], False
+            case ast.UnaryOp(ast.USub() | ast.UAdd(), part) if not is_truth:
+                parts, may_be_text = [part], False
+            case ast.Call(ast.Name("abs"), [part], []) if not is_truth:
+                parts, may_be_text = [part], False
+            case _:
+                raise SyntaxError
+        for part in parts:
+            self.check(part, is_truth, may_be_text)
+
+    def name(self, node: ast.AST) -> str:
+        """Of the column, if the node is nothing more."""
+        return self.columns.get(getattr(node, "id", ""), "")
+
+    def names_in(self, *nodes: ast.expr) -> list[str]:
+        return [name for node in nodes for part in ast.walk(node) if (name := self.name(part))]
+
+    @property
+    def sides(self) -> tuple[ast.expr, type, ast.expr] | None:
+        """Of a single comparison."""
+        match self.tree:
+            case ast.Compare(left, [op], [right]) if type(op) in OPERATORS:
+                return left, type(op), right
+        return None
+
+    def value(self, node: Any, cells: Cells, beside: Column | None = None) -> np.ndarray:
+        """A text or a date is read as a value of the column that it stands `beside`."""
+        match node:
+            case ast.BinOp(left, op, right):
+                return OPERATORS[type(op)](self.value(left, cells), self.value(right, cells))
+            case ast.UnaryOp(op, part):
+                return OPERATORS[type(op)](self.value(part, cells))
+            case ast.Call(_, [part]):
+                return np.abs(self.value(part, cells))
+        if name := self.name(node):
+            return cells[name]
+        text = unquoted(node.id)
+        return np.broadcast_to(beside.encode([text]) if beside else as_number(text), len(cells))
+
+    def truth(self, cells: Cells, node: Any = None, margin: float = 0) -> np.ndarray:
+        """1 where it holds, 0 where it does not, and NaN where a gap leaves that open."""
+        match node := node or self.tree:
+            case ast.BoolOp(op, parts):
+                return connected([self.truth(cells, p, margin) for p in parts], type(op) is ast.Or)
+            case ast.UnaryOp(_, part):
+                return 1 - self.truth(cells, part)
+            case ast.Compare(left, [ast.Is() | ast.IsNot() as op]):
+                return 1.0 * (np.isnan(self.value(left, cells)) == (type(op) is ast.Is))
+            case ast.Compare(left, [ast.In() | ast.NotIn() as op], [right]):
+                each = [self.compare(cells, left, ast.Eq, choice) for choice in choices(right)]
+                found = connected(each, True)
+                return found if type(op) is ast.In else 1 - found
+        pairs = zip(pairwise([node.left, *node.comparators]), map(type, node.ops), strict=True)
+        return connected([self.compare(cells, a, op, b, margin) for (a, b), op in pairs], False)
+
+    def compare(
+        self, cells: Cells, left: ast.expr, op: type, right: ast.expr, margin: float = 0
+    ) -> np.ndarray:
+        columns = [cells.columns[name] for name in map(self.name, (left, right)) if name]
+        if len({column.is_text for column in columns}) > 1:
+            raise InputError(f"{ast.unparse(left)} and {ast.unparse(right)} hold unlike values.")
+        beside = columns[0] if columns else None
+        a, b = self.value(left, cells, beside), self.value(right, cells, beside)
+        sides = (unquoted(getattr(side, "id", " ")) for side in (left, right))
+        if beside and beside.kind == DATE and any(re.fullmatch(ISO_DATE, side) for side in sides):
+            a, b = np.floor(a), np.floor(b)  # A date stands for its whole day.
+        slack = np.full(1, margin * (op in (ast.Eq, ast.NotEq)))
+        if isinstance(left, ast.BinOp) or isinstance(right, ast.BinOp):
+            # Terms may cancel, so the noise of the arithmetic goes by the largest of them.
+            sizes = [np.abs(cells[n]) for n in self.names_in(left, right)]
+            slack = slack + NOISE * reduce(np.add, sizes, np.fmin(np.abs(a), np.abs(b)))
+            slack[np.isinf(slack)] = 0
+            if beside and op in (ast.Eq, ast.NotEq):
+                slack += 0.999 * beside.steps(a)
+        for name in set(self.names_in(left, right)):
+            if (noise := cells.noise(name)) is not None:
+                moved = cells.changed({name: cells[name] + noise})
+                lead = self.value(left, moved, beside) - self.value(right, moved, beside)
+                slack = slack + np.nan_to_num(np.abs(lead - (a - b)), posinf=0)
+        lead = np.where(np.abs(a - b) <= slack, 0, a - b)
+        lead += margin * (-1 if op in (ast.Lt, ast.LtE) else op in (ast.Gt, ast.GtE))
+        is_known = np.isfinite(lead)
+        if np.isinf(lead).any():  # A division by 0 gives infinity, and so does a word.
+            names = self.names_in(left, right)
+            is_known |= np.isinf(lead) & np.all([np.isfinite(cells[n]) for n in names], axis=0)
+        return np.where(is_known, OPERATORS[op](lead, 0), np.nan)
+
+
+def choices(node: ast.expr) -> list[ast.expr]:
+    """What follows `in`. An empty list stays as it is, and so is refused."""
+    return getattr(node, "elts", None) or [node]
+
+
+def connected(truths: list[np.ndarray], is_or: bool) -> np.ndarray:
+    """One part that settles it is enough, whatever gaps the others have."""
+    settled = reduce(np.logical_or, [truth == is_or for truth in truths])
+    return np.where(settled, float(is_or), reduce(np.maximum, truths))
+
+
+parse = lru_cache(4096)(Expression)

@@ -1,1 +1,0 @@
-"""`FormulaDetector`: this project's extension of the paper's idea. See docs/detector.md."""
