@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ocgp.gp import OneClassGP
     from ocgp.outliers import sample_outliers
+    from ocgp.pool import PooledGP
     from ocgp.storage import load
     from ocgp.svm import WeightedOneClassSVM
     from wrongcells.detector import FormulaDetector
@@ -16,6 +17,7 @@ __version__ = "0.3.0"
 __all__ = [
     "FormulaDetector",
     "OneClassGP",
+    "PooledGP",
     "WeightedOneClassSVM",
     "check_rules",
     "load",
@@ -27,6 +29,7 @@ __all__ = [
 HOMES = {
     "FormulaDetector": "wrongcells.detector",
     "OneClassGP": "ocgp.gp",
+    "PooledGP": "ocgp.pool",
     "WeightedOneClassSVM": "ocgp.svm",
     "check_rules": "wrongcells.strict.rules_file",
     "load": "ocgp.storage",
