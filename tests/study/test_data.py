@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import socket
 import zipfile
 
 import numpy as np
@@ -18,6 +19,14 @@ from tests.conftest import ROOT, small_gp
 
 SOURCES = yaml.safe_load((ROOT / "data/sources.yaml").read_text())
 SETTINGS = {"split_seed": 0, "max_targets": None}
+
+
+@pytest.fixture(autouse=True)
+def waits(monkeypatch):
+    """The seconds that downloads would have waited."""
+    seconds = []
+    monkeypatch.setattr("ocgp.study.data.download.sleep", seconds.append)
+    return seconds
 
 
 def bundled(name):
@@ -125,6 +134,42 @@ def test_a_failed_download_names_file_and_cause_and_keeps_nothing(server, tmp_pa
     with pytest.raises(InputError, match=f"bupa.data.*{cause}"):
         download(f"{server.url}/bupa.data", hashlib.sha256(b"1,2,3\n").hexdigest(), tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "fault", [(503, b"", 0), (429, b"", 0), (200, b"1,2", 6)], ids=["down", "busy", "cut off"]
+)
+def test_a_download_outlasts_a_passing_fault(server, tmp_path, waits, fault):
+    server.first = [fault, fault]
+    server.reply = 200, b"1,2,3\n", 6
+    assert download(f"{server.url}/bupa.data", None, tmp_path).read_bytes() == b"1,2,3\n"
+    assert len(waits) == 2 and 1 <= waits[0] < waits[1]
+
+
+@pytest.mark.parametrize(
+    "fault", [(404, b"", 0), (403, b"", 0), (200, b"<html>", 6)], ids=["gone", "barred", "other"]
+)
+def test_a_lasting_fault_is_met_once(server, tmp_path, waits, fault):
+    server.reply = fault
+    with pytest.raises(InputError):
+        download(f"{server.url}/bupa.data", hashlib.sha256(b"1,2,3\n").hexdigest(), tmp_path)
+    assert len(server.asked) == 1 and not waits
+
+
+def test_a_server_that_stays_down_is_given_up_for_the_bundled_data(server, waits):
+    server.reply = 503, b"", 0
+    with pytest.raises(InputError, match="zip.*503.*\n.*bupa.data.*503.*\n.*`source: bundled`"):
+        fetch(SOURCES["liver"], "unused", server.url)
+    assert len(server.asked) == 8 and len(waits) == 6
+
+
+def test_a_silent_server_is_tried_again_and_given_up(tmp_path, waits, monkeypatch):
+    monkeypatch.setattr("pooch.downloaders.DEFAULT_TIMEOUT", 0.02)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"http://127.0.0.1:{silent.getsockname()[1]}/bupa.data"
+        with pytest.raises(InputError, match="timed out"):
+            download(url, None, tmp_path)
+    assert len(waits) == 3
 
 
 @pytest.mark.parametrize("name", SOURCES)

@@ -42,13 +42,15 @@ def fetch(source: dict[str, Any], bundled: str, base_url: str | None) -> pd.Data
         else:
             raw = pd.read_csv(file, names=source["columns"], na_values="?")
             return canonical(raw, source["target"])
-    raise InputError("\n".join(faults))
+    way_out = "The same table comes with ocgp. To use it, set `source: bundled` in the config."
+    raise InputError("\n".join([*faults, way_out]))
 
 
 def from_archive(source: dict[str, Any], base_url: str, folder: Path) -> bytes:
     """Today's address, on the same site. The checksum is the file's: UCI may pack it anew."""
     site = re.sub("/(ml/machine-learning-databases|static/public)$", "", base_url)
-    url, name = f"{site}/static/public/{source['archive']}", source["path"].rpartition("/")[2]
+    url = f"{site}/static/public/{source['archive']}"
+    name = source["path"].rpartition("/")[2]
     try:
         with ZipFile(download(url, None, folder)) as archive:
             content = archive.read(name)
