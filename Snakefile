@@ -15,23 +15,25 @@ configfile: ROOT / "config/config.yaml"
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/page_inputs.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/replication.smk"
 include: "workflow/rules/controls.smk"
+include: "workflow/rules/comparisons.smk"
+include: "workflow/rules/own_table.smk"
 include: "workflow/rules/multiverse.smk"
-include: "workflow/rules/page_inputs.smk"
+include: "workflow/rules/adbench.smk"
 include: "workflow/rules/pages.smk"
 include: "workflow/rules/verify.smk"
-include: "workflow/rules/adbench.smk"
-include: "workflow/rules/wrong_cells.smk"
+include: "detector/benchmarks/wrong_cells.smk"
 
 
 rule all:
-    """Run the whole study: results/report.html and results/supplement.html."""
+    """Run the whole study: results/report.html, its supplement, and a page for each own table."""
     default_target: True
     input:
-        "<results>/report.html",
-        "<results>/supplement.html",
+        expand("<results>/{page}.html", page=["report", "supplement"]) if PAPER else [],
+        expand("<results>/{name}/report.html", name=OWN),
 
 
 rule docs:
@@ -44,7 +46,7 @@ rule docs:
 rule replication:
     """Make the paper's tables and figures alone: results/replication.html."""
     input:
-        "<results>/replication.html",
+        "<results>/replication.html" if PAPER else rules.all.input,
 
 
 rule multiverse:
@@ -54,12 +56,6 @@ rule multiverse:
 
 
 rule adbench:
-    """Benchmark the detector on rows of another class: results/adbench/report.html."""
+    """Compare the GP, its pool and their rivals on many sets: results/adbench/report.html."""
     input:
         "<results>/adbench/report.html",
-
-
-rule wrong_cells:
-    """Benchmark the detector on wrong cells: results/wrong_cells/report.html."""
-    input:
-        "<results>/wrong_cells/report.html",

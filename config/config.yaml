@@ -99,30 +99,6 @@ adbench:
   seeds: 3
   sets: all
 
-wrong_cells:
-  seeds: 2
-  made_up_rows: [300, 3000]
-  tables:
-    - ggplot2/diamonds
-    - nycflights13/weather
-    - modeldata/mlc_churn
-    - modeldata/credit_data
-    - mosaicData/SaratogaHouses
-    - mosaicData/Weather
-    - dplyr/storms
-    - Ecdat/Computers
-    - palmerpenguins/penguins
-    - wooldridge/bwght2
-    - survival/flchain
-    - AER/CollegeDistance
-  further_tables:
-    - AER/CPS1985
-    - Ecdat/Males
-    - ISLR/Hitters
-    - ISLR/OJ
-    - ISLR/Wage
-    - modeldata/concrete
-
 variants:
   box:
     label: Outliers in a box, not a ball
@@ -149,29 +125,7 @@ variants:
     group: ablation
     choices: {cutoffs: wide}
     gp: {reading: [higher_cap]}
-  narrow_cutoffs:
-    label: Cutoffs out to 3 deviations
-    group: reading
-    choices: {cutoffs: narrow}
   overlap_share:
     label: Overlap as a share
     group: reading
     choices: {overlap: share}
-  overlap_peers:
-    label: Overlap with tournament peers
-    group: reading
-    choices: {overlap: peers}
-    seeds: 12 # These two looked best in a trial, on other splits.
-  overlap_all:
-    label: Overlap with all archives
-    group: reading
-    choices: {overlap_with: all}
-    seeds: 12
-  region_count:
-    label: A block counts the region
-    group: reading
-    choices: {count: region}
-  refitted:
-    label: The Gaussian is fitted again
-    group: reading
-    choices: {gaussian: refitted}

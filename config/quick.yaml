@@ -28,12 +28,7 @@ variants: # null leaves one out
   uniform_sampling: null
   no_overlap: null
   higher_cap: null
-  narrow_cutoffs: null
   overlap_share: null
-  overlap_peers: null
-  overlap_all: null
-  region_count: null
-  refitted: null
   scaled:
     label: Features scaled to [-1, 1]
     scale: true

@@ -3,7 +3,7 @@
 executor: slurm
 jobs: 100
 rerun-incomplete: true
-rerun-triggers: [mtime, params, input] # See ../default/config.yaml.
+rerun-triggers: [mtime, params, input, software-env] # See ../default/config.yaml.
 max-checksum-file-size: 1GB
 max-jobs-per-timespan: 1000/10s
 latency-wait: 30

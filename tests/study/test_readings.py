@@ -24,7 +24,7 @@ from ocgp.study.replication import working_set
 from ocgp.study.replication.baselines import SVMs, on_grid
 from ocgp.study.replication.decomposition import decomposition
 from ocgp.study.replication.problem import Problem, split_under
-from ocgp.study.replication.readings import CHOICES, DEFAULT, EVOLUTION, Reading
+from ocgp.study.replication.readings import CHOICES, DEFAULT, EVOLUTION, Assumptions
 from ocgp.study.replication.runs import Experiment
 from ocgp.study.rivals import baseline
 from tests.conftest import ROOT
@@ -75,7 +75,7 @@ def run(reading, seed):
 
 
 def test_ordered_partitions_get_the_targets_as_the_file_has_them(monkeypatch):
-    given, experiment = [], posed(Reading({"partitions": "ordered"}))
+    given, experiment = [], posed(Assumptions({"partitions": "ordered"}))
     course = pd.DataFrame({"block": [1]})
     monkeypatch.setattr(OneClassGP, "fit_course", lambda _, X, outliers: given.append(X) or course)
     experiment.train(0)
@@ -89,7 +89,7 @@ def test_ordered_partitions_get_the_targets_as_the_file_has_them(monkeypatch):
 @pytest.mark.parametrize("name", [n for n, choice in CHOICES.items() if choice.stage == EVOLUTION])
 def test_a_level_of_evolution_reaches_the_engine_as_its_own_switch(name):
     beside = {"whole_numbers": "rounded"}  # Ties and divisions by zero need it.
-    models = {v: posed(Reading(beside | {name: v})).train(0).model for v in CHOICES[name].levels}
+    models = {v: posed(Assumptions(beside | {name: v})).train(0).model for v in CHOICES[name].levels}
     expected = {DEFAULT[name]: []} | {level: [on] for level, on in SWITCHES[name].items()}
     assert {level: model.reading for level, model in models.items()} == expected
     assert len({tuple(model.archive_) for model in models.values()}) == len(models)
@@ -120,7 +120,7 @@ ARCHIVE = [
     ],
 )
 def test_a_level_of_post_processing_keeps_the_programs_that_it_says(choices, kept):
-    parameters = Reading(choices).parameters(GP)
+    parameters = Assumptions(choices).parameters(GP)
     found = participants(ARCHIVE, parameters["max_fpr"], switches(parameters["reading"]))
     assert found == [ARCHIVE[k] for k in kept]
 
@@ -128,7 +128,7 @@ def test_a_level_of_post_processing_keeps_the_programs_that_it_says(choices, kep
 @pytest.mark.parametrize("centre", CHOICES["centre"].levels)
 @pytest.mark.parametrize("margin", CHOICES["margin"].levels)
 def test_the_outliers_fill_the_ball_that_the_levels_say(centre, margin):
-    problem = posed(Reading({"centre": centre, "margin": margin})).problem
+    problem = posed(Assumptions({"centre": centre, "margin": margin})).problem
     targets = problem.split.targets
     middle = enclosing_ball(targets)[0] if centre == "smallest" else targets.mean(axis=0)
     ours, radius = (np.linalg.norm(X - middle, axis=1).max() for X in (problem.outliers, targets))
@@ -136,9 +136,9 @@ def test_the_outliers_fill_the_ball_that_the_levels_say(centre, margin):
 
 
 def test_the_controls_outliers():
-    whole, few = (posed(Reading(few_outliers=few)).problem.outliers for few in (False, True))
+    whole, few = (posed(Assumptions(few_outliers=few)).problem.outliers for few in (False, True))
     np.testing.assert_array_equal(few, whole[:150])
-    near, shuffled = (posed(Reading(shape=shape)).problem for shape in ("near", "shuffled"))
+    near, shuffled = (posed(Assumptions(shape=shape)).problem for shape in ("near", "shuffled"))
     spread = near.split.targets.std(axis=0)
     np.testing.assert_allclose(near.outliers.std(axis=0), 2**0.5 * spread, rtol=0.1)
     np.testing.assert_allclose(shuffled.outliers.std(axis=0), spread, rtol=0.1)
@@ -147,7 +147,7 @@ def test_the_controls_outliers():
 
 @pytest.mark.parametrize(("level", "limits"), [("own", (-1, 1)), ("gp", (0, 1)), ("none", (1, 10))])
 def test_the_svms_get_the_features_that_the_level_says(level, limits):
-    reading = Reading({"scaling": "unit", "svm_scaling": level})
+    reading = Assumptions({"scaling": "unit", "svm_scaling": level})
     vectors = (
         SVMs.under(reading, posed(reading).problem).fit("ocsvm", 0.5, 5)[-1].svm_.support_vectors_
     )
@@ -172,24 +172,24 @@ def test_every_switch_of_the_engine_is_a_choice_or_an_ablation():
     ablations = {"global_threshold", "single_objective", "uniform_sampling"}
     ablations |= {"no_overlap", "lower_cap", "higher_cap"}
     assert set(engine.Reading._fields) == chosen | ablations
-    assert Reading(DEFAULT).parameters(GP) == GP | {"reading": []}
+    assert Assumptions(DEFAULT).parameters(GP) == GP | {"reading": []}
 
 
 def test_a_choice_replaces_a_rival_switch_and_keeps_the_others():
     base = {"reading": ["narrow_cutoffs", "effective_size"], "max_fpr": 0.3}
-    found = Reading({"cutoffs": "even"}).parameters(base)
+    found = Assumptions({"cutoffs": "even"}).parameters(base)
     assert found == {"reading": ["effective_size", "even_cutoffs"], "max_fpr": 0.3}
-    variant = Reading({"cutoffs": "even"}).varied({"gp": {"reading": ["narrow_cutoffs"]}})
+    variant = Assumptions({"cutoffs": "even"}).varied({"gp": {"reading": ["narrow_cutoffs"]}})
     assert variant.parameters({})["reading"] == ["narrow_cutoffs"]
 
 
 def test_gaps_are_filled_in_new_rows_as_they_were_in_training():
-    _, encoding = split_under(Reading({"gaps": "zero"}), BREAST, SETTINGS, 0)
+    _, encoding = split_under(Assumptions({"gaps": "zero"}), BREAST, SETTINGS, 0)
     assert set(encoding.apply(BREAST[BREAST["bare_nuclei"].isna()])["bare_nuclei"]) == {0}
 
 
 def test_a_run_is_what_the_estimator_gives():
-    reading = Reading({"scaling": "standard", "division": "one", "max_fpr": 0.3})
+    reading = Assumptions({"scaling": "standard", "division": "one", "max_fpr": 0.3})
     problem = Problem.pose(reading, BREAST, SETTINGS, 0)
     scale = StandardScaler().fit(problem.split.train).transform
     model = OneClassGP(**GP | {"max_fpr": 0.3}, reading=["unit_quotient"], random_state=5)
@@ -205,7 +205,7 @@ def test_a_run_is_what_the_estimator_gives():
 def test_the_ball_is_drawn_after_scaling_and_rounded_in_the_tables_units():
     table = BREAST.assign(cell_size=BREAST["cell_size"] * 1000.5)
     raw, scaled = (
-        Problem.pose(Reading({"scaling": scaling, "whole_numbers": "rounded"}), table, SETTINGS, 0)
+        Problem.pose(Assumptions({"scaling": scaling, "whole_numbers": "rounded"}), table, SETTINGS, 0)
         for scaling in ("none", "unit")
     )
     assert raw.outliers[:, 0].max() > 1000 > 30 > scaled.outliers[:, 0].max()
@@ -215,7 +215,7 @@ def test_the_ball_is_drawn_after_scaling_and_rounded_in_the_tables_units():
 
 
 def variant_runs(variant):
-    return [run(Reading().varied(variant), seed).votes.tolist() for seed in range(3)]
+    return [run(Assumptions().varied(variant), seed).votes.tolist() for seed in range(3)]
 
 
 @pytest.mark.parametrize(
@@ -256,7 +256,7 @@ def test_a_misspelt_reading_is_named(change, message):
 def test_the_working_set_gives_libsvms_solution(monkeypatch):
     monkeypatch.setattr(working_set, "STEP", 50)
     problem = Problem.pose(
-        Reading({"scaling": "symmetric"}), BREAST, SETTINGS | {"n_outliers": 4000}, 0
+        Assumptions({"scaling": "symmetric"}), BREAST, SETTINGS | {"n_outliers": 4000}, 0
     )
     problem = problem.scaled("symmetric")
     targets, svm = problem.split.train, NuSVC(nu=0.03, gamma="auto", tol=1e-6)
@@ -282,7 +282,7 @@ def test_local_outlier_factor_joins_the_fair_comparison():
     }
     tables = compare(BREAST, settings, dict.fromkeys(readings, ()))
     found = tables["fair"].set_index("method")["auroc"]
-    split = Problem.pose(Reading(), BREAST, SETTINGS, 0).split
+    split = Problem.pose(Assumptions(), BREAST, SETTINGS, 0).split
     train, rows = map(StandardScaler().fit(split.train).transform, (split.train, split.held_out))
     scores = LocalOutlierFactor(9, novelty=True).fit(train).score_samples(rows)
     assert found["lof"] == pytest.approx(auroc(scores, split.labels))

@@ -1,10 +1,12 @@
+# From the paper's data to its splits and their artificial outliers.
+
 SOURCES = yaml.safe_load((ROOT / "data/sources.yaml").read_text())
 
 
 rule fetch:
     """Take one of the paper's data sets from the bundled file, or from UCI."""
     input:
-        STAMP,
+        **code("fetch"),
         bundled=ROOT / "data/{dataset}.csv",
     output:
         "<results>/{dataset}/table.parquet",
@@ -12,7 +14,6 @@ rule fetch:
         "<results>/logs/{dataset}/fetch.log",
     wildcard_constraints:
         dataset="|".join(SOURCES),
-    retries: 2
     localrule: True  # A cluster's nodes may have no network.
     conda:
         ENVIRONMENT
@@ -22,52 +23,47 @@ rule fetch:
             url=config["uci_url"] if config["source"] == "uci" else None,
             content=lambda w: digest(ROOT / f"data/{w.dataset}.csv"),
         ),
-        code=code("fetch", DATA_CODE),
+        software=software(),
     script:
         "../scripts/fetch.py"
 
 
-rule read_table:
-    """Read a labelled table of your own."""
+rule copy_figures:
+    """Put the figures that the paper printed beside ours."""
     input:
-        STAMP,
-        # Snakemake would take a name with brackets for a pattern. `content` sees its changes.
-        lambda w: [p for p in [config["tables"][w.dataset]["path"]] if not set(p) & set("{}<>")],
+        **code("copy_figures"),
+        paper=ROOT / "data/paper.csv",
     output:
-        table="<results>/{dataset}/table.parquet",
-        notes="<results>/{dataset}/notes.json",
+        "<results>/{folder}tables/paper.csv",
     log:
-        "<results>/logs/{dataset}/read_table.log",
+        "<results>/logs/pages/{folder}copy_figures.log",
     wildcard_constraints:
-        dataset="|".join(OWN) or "(?!)",
+        folder="|".join([*READINGS, "multiverse/"]),
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=table_memory,
     params:
-        settings=lambda w: config["tables"][w.dataset],
-        content=lambda w: digest(config["tables"][w.dataset]["path"]),
-        code=code("read_table", DATA_CODE, READERS),
+        content=digest(ROOT / "data/paper.csv"),
     script:
-        "../scripts/read_table.py"
+        "../scripts/copy_figures.py"
 
 
 rule split:
     """Hold out a quarter of the targets, and all rows of the other class."""
     input:
+        **code("split"),
         table="<results>/{dataset}/table.parquet",
     output:
-        split=f"{SPLIT}/split.npz",
-        encoding=f"{SPLIT}/encoding.json",
+        split="<results>/{under}{dataset}/split-{split}/split.npz",
+        encoding="<results>/{under}{dataset}/split-{split}/encoding.json",
     log:
-        f"{SPLIT_LOG}/split.log",
+        "<results>/logs/{under}{dataset}/split-{split}/split.log",
     conda:
         ENVIRONMENT
     resources:
         mem_mb=table_memory,
     params:
         settings=setting("split_seed", "max_targets", stages=[DATA]),
-        code=code("split", [*DATA_CODE, "ocgp/study/replication"]),
+        software=software(),
     script:
         "../scripts/split.py"
 
@@ -75,15 +71,16 @@ rule split:
 rule sample_outliers:
     """Draw the artificial outliers around a split's training targets."""
     input:
-        split=f"{SPLIT}/split.npz",
+        **code("sample_outliers"),
+        split="<results>/{under}{dataset}/split-{split}/split.npz",
     output:
-        f"{SPLIT}/outliers.npy",
+        "<results>/{under}{dataset}/split-{split}/outliers.npy",
     log:
-        f"{SPLIT_LOG}/sample_outliers.log",
+        "<results>/logs/{under}{dataset}/split-{split}/sample_outliers.log",
     conda:
         ENVIRONMENT
     params:
         settings=setting("split_seed", "n_outliers", stages=[DATA, OUTLIERS]),
-        code=code("sample_outliers", [*DATA_CODE, "ocgp/study/replication"]),
+        software=software(),
     script:
         "../scripts/sample_outliers.py"

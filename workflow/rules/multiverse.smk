@@ -1,20 +1,8 @@
 # The costly parts: many readings, the search for the closest, and small changes to the method.
 
-MULTIVERSE, SHORTLIST = config["multiverse"], config["multiverse"]["shortlist"]
-REPLICA_CODE = [*GP_CODE, "ocgp/svm", ROOT / "workflow/scripts/multiverse"]
-MULTIVERSE_CODE = [*REPLICA_CODE, "ocgp/study/judging"]
-REPLICAS = expand("<results>/multiverse/replicas/{n}", n=range(MULTIVERSE["replicas"]))
+MULTIVERSE = config["multiverse"]
+SHORTLIST = MULTIVERSE["shortlist"]
 N_NEAREST = min(SHORTLIST["replicas"], MULTIVERSE["replicas"])
-CANDIDATES = range(N_NEAREST + 1 + len(SHORTLIST["further"]))  # The one is the composite.
-UNDER_DEFAULT = "" if config["reading"] == "default" else "readings/default/"
-PAPERS_FIGURES = digest(ROOT / "data/paper.csv")
-# The paper's settings alone: a replica's own reading says the rest.
-TABLE_2 = {
-    name: without(SETTINGS[name], "splits", "seeds")
-    | {"gp": without(SETTINGS[name]["gp"], "max_fpr")}
-    for name in PROBLEMS
-    if name not in OWN
-}
 
 
 wildcard_constraints:
@@ -24,8 +12,9 @@ wildcard_constraints:
 rule check_svm_scaling:
     """Test each scaling of the SVMs' features against the paper's Table 5."""
     input:
-        paper=ROOT / "data/paper.csv",
-        tables=PAPER_TABLES,
+        **code("check_svm_scaling"),
+        paper="<results>/multiverse/tables/paper.csv",
+        tables=expand("<results>/{dataset}/table.parquet", dataset=PAPER),
     output:
         **tables("svm_scaling", under="multiverse/"),
     log:
@@ -34,8 +23,7 @@ rule check_svm_scaling:
         ENVIRONMENT
     params:
         settings=setting("split_seed", nus=config["svm"]["nus"], splits=MULTIVERSE["svm_splits"]),
-        content=PAPERS_FIGURES,
-        code=code("check_svm_scaling", MULTIVERSE_CODE),
+        software=software(),
     script:
         "../scripts/check_svm_scaling.py"
 
@@ -43,7 +31,7 @@ rule check_svm_scaling:
 rule design_multiverse:
     """Deal out the levels of each choice evenly among the replicas."""
     input:
-        STAMP,
+        **code("design_multiverse"),
     output:
         "<results>/multiverse/design.json",
     log:
@@ -53,7 +41,7 @@ rule design_multiverse:
         ENVIRONMENT
     params:
         settings=setting(replicas=MULTIVERSE["replicas"], datasets=PAPER),
-        code=code("design_multiverse", REPLICA_CODE),
+        software=software(),
     script:
         "../scripts/design_multiverse.py"
 
@@ -61,9 +49,10 @@ rule design_multiverse:
 rule run_replica:
     """Run the paper's experiment under one reading of the multiverse, on a further split."""
     input:
-        COMPILED,
+        **code("run_replica"),
+        engine="<results>/engine.compiled",
         design="<results>/multiverse/design.json",
-        tables=PAPER_TABLES,
+        tables=expand("<results>/{dataset}/table.parquet", dataset=PAPER),
     output:
         directory("<results>/multiverse/replicas/{number}"),
     log:
@@ -74,10 +63,10 @@ rule run_replica:
     params:
         settings=setting(
             "svm",
-            datasets={name: TABLE_2[name] | {"seeds": MULTIVERSE["seeds"]} for name in PAPER},
+            datasets={name: table_2(name) | {"seeds": MULTIVERSE["seeds"]} for name in PAPER},
             degenerate_seeds=MULTIVERSE["degenerate_seeds"],
         ),
-        code=code("run_replica", REPLICA_CODE),
+        software=software(),
     script:
         "../scripts/run_replica.py"
 
@@ -85,8 +74,9 @@ rule run_replica:
 rule draw_shortlist:
     """Measure each reading's distance from the paper, and list the candidates for `closest`."""
     input:
-        paper=ROOT / "data/paper.csv",
-        replicas=REPLICAS,
+        **code("draw_shortlist"),
+        paper="<results>/multiverse/tables/paper.csv",
+        replicas=expand("<results>/multiverse/replicas/{n}", n=range(MULTIVERSE["replicas"])),
     output:
         replicas="<results>/multiverse/tables/replicas.csv",
         candidates="<results>/multiverse/candidates.json",
@@ -97,17 +87,17 @@ rule draw_shortlist:
         ENVIRONMENT
     params:
         settings=setting(size=N_NEAREST, further=SHORTLIST["further"]),
-        content=PAPERS_FIGURES,
-        code=code("draw_shortlist", MULTIVERSE_CODE),
+        software=software(),
     script:
         "../scripts/draw_shortlist.py"
 
 
 use rule run_replica as rerun_candidate with:
     input:
-        COMPILED,
+        **code("run_replica"),
+        engine="<results>/engine.compiled",
         design="<results>/multiverse/candidates.json",
-        tables=PAPER_TABLES,
+        tables=expand("<results>/{dataset}/table.parquet", dataset=PAPER),
     output:
         directory("<results>/multiverse/candidates/{number}-{split}"),
     log:
@@ -115,17 +105,18 @@ use rule run_replica as rerun_candidate with:
     params:
         settings=setting(
             "svm",
-            datasets={name: TABLE_2[name] | {"seeds": SHORTLIST["seeds"]} for name in PAPER},
+            datasets={name: table_2(name) | {"seeds": SHORTLIST["seeds"]} for name in PAPER},
             degenerate_seeds=0,
         ),
-        code=code("run_replica", REPLICA_CODE),
+        software=software(),
 
 
 rule try_changes:
     """Try graded scores and other artificial outliers."""
     input:
-        COMPILED,
-        tables=PAPER_TABLES,
+        **code("try_changes"),
+        engine="<results>/engine.compiled",
+        tables=expand("<results>/{dataset}/table.parquet", dataset=PAPER),
     output:
         **tables("mending", "mending_intervals", under="multiverse/"),
     log:
@@ -133,8 +124,11 @@ rule try_changes:
     conda:
         ENVIRONMENT
     params:
-        settings=setting(problems=TABLE_2, splits=MULTIVERSE["mending_splits"]),
-        code=code("try_changes", MULTIVERSE_CODE),
+        settings=setting(
+            problems={name: table_2(name) for name in PROBLEMS},
+            splits=MULTIVERSE["mending_splits"],
+        ),
+        software=software(),
     script:
         "../scripts/try_changes.py"
 
@@ -142,12 +136,13 @@ rule try_changes:
 rule judge_multiverse:
     """Find the share of readings in which each claim holds, and the choice that decides it."""
     input:
-        claims=f"<results>/{UNDER_DEFAULT}tables/claims.csv",
-        paper=ROOT / "data/paper.csv",
-        replicas=REPLICAS,
+        **code("judge_multiverse"),
+        claims=f"<results>/{folder_of('default')}tables/claims.csv",
+        paper="<results>/multiverse/tables/paper.csv",
+        replicas=expand("<results>/multiverse/replicas/{n}", n=range(MULTIVERSE["replicas"])),
         reruns=expand(
             "<results>/multiverse/candidates/{n}-{split}",
-            n=CANDIDATES,
+            n=range(N_NEAREST + 1 + len(SHORTLIST["further"])),  # The one is the composite.
             split=range(SHORTLIST["splits"]),
         ),
     output:
@@ -158,7 +153,6 @@ rule judge_multiverse:
     conda:
         ENVIRONMENT
     params:
-        content=PAPERS_FIGURES,
-        code=code("judge_multiverse", MULTIVERSE_CODE),
+        software=software(),
     script:
         "../scripts/judge_multiverse.py"

@@ -1,59 +1,127 @@
-# Which notebook and which tables each page is made of, and what `verify` compares.
+# Which notebook and which results each page is made of, and what `verify` compares.
 
-NOTEBOOKS = ROOT / "notebooks"
-# A further page NAME is notebooks/NAME.ipynb, and these tables under results/NAME/tables/.
-PAGES = {
-    "adbench": ["adbench"],
-    "wrong_cells": ["runs", "reasons", "made_up", "real"],
-    "multiverse": [
-        *("paper", "replicas", "robustness", "conclusions", "variance", "shortlist"),
-        *("tolerances", "svm_scaling", "mending", "mending_intervals", "runs"),
-    ],
-}
-JUDGED = ["claims", "test_sets", "few_outliers"] * bool(PAPER)
-LOOKS = ["best_cases", "validated", "controls"] * bool(PAPER)
-FURTHER = ["intervals", "variants", "learning", "learning_splits", "breast", "noise", "shapes"]
-STUDY_TABLES = [
-    *tables("paper", *GRID_TABLES, *JUDGED, *LOOKS, "fair", "fair_intervals").values(),
-    *tables(*FURTHER * bool(PAPER)).values(),
-    *tables(*GRID_TABLES * (not OWN), *JUDGED, *LOOKS, under=SECOND).values(),
-]
-PUBLISHED = {name: [*tables(*own, under=f"{name}/").values()] for name, own in PAGES.items()}
-PUBLISHED |= {"report": [*STUDY_TABLES, "<results>/tables/timings.csv"], "supplement": []}
-# The article and its supplement are about one config. Any other gets notebooks/results.ipynb.
-IS_PUBLISHED = is_published_study(config, ROOT / "config/config.yaml")
-PAGE_CODE = ["ocgp/study", NOTEBOOKS / "helpers", NOTEBOOKS / "templates"]
-DRAWING = ["matplotlib", "seaborn", "pillow", "mistune", "jinja2"]
+from ocgp.study.jobs import contents
 
 
-def notebook_of(w):
-    if w.folder[:-1] in PAGES:
-        return NOTEBOOKS / f"{w.folder[:-1]}.ipynb"
-    is_article = IS_PUBLISHED and not w.folder and w.page != "replication"
-    return NOTEBOOKS / f"{w.page if is_article else 'results'}.ipynb"
+def table_files(names, under=MAIN):
+    return list(tables(*names, under=under).values())
 
 
-def results_of(w):
-    if w.folder[:-1] in PAGES:
-        record = expand("<results>/{f}{name}", f=w.folder, name=["config.yaml", "commit.txt"])
-        return record + PUBLISHED[w.folder[:-1]]
-    record = ["<results>/config.yaml", "<results>/commit.txt", "<results>/tables/paper.csv"]
-    record += expand("<results>/{name}/notes.json", name=OWN)
+def record(folder):
+    return [f"<results>/{folder}config.yaml", f"<results>/{folder}commit.txt"]
+
+
+def study_tables():
+    return table_files(contents.STUDY) + table_files(contents.SECOND_READING, SECOND)
+
+
+def tables_of(page):
+    """The tables that are published with a page."""
+    if page == "report":
+        return study_tables() + table_files(["timings"])
+    if page == "supplement":
+        return []
+    return table_files(contents.FURTHER_PAGES[page], f"{page}/")
+
+
+def against_default(under):
+    """What sets a reading beside `default`. `default` itself needs nothing."""
+    if READINGS[under] == "default":
+        return []
+    own = table_files(["against_default", "accuracy_changes"], under)
+    return own + table_files(["claims"], folder_of("default"))
+
+
+def page_of(w):
+    """A page's notebook, and its results."""
+    name = w.folder.removesuffix("/")
+    if name in contents.FURTHER_PAGES:
+        return name, [f"<results>/{name}/checksums.txt", *tables_of(name)]
+    if name in OWN:
+        files = ["fair.csv", "fair_intervals.csv", "notes.json", "explained.csv"]
+        return "table", expand(f"<results>/{name}/{{file}}", file=files) + table_files(
+            contents.OWN_TABLE, w.folder
+        )
+    if not PAPER:
+        sys.exit("That page is about the paper's data sets, and `datasets` has none of them.")
     if w.folder or w.page == "replication":
-        return record + list(tables(*GRID_TABLES, *JUDGED, under=w.folder).values())
-    explained = expand("<results>/{name}/explained.csv", name=OWN)
-    return record + explained + PUBLISHED["report"][1:]
+        results = table_files(contents.REPLICATION, w.folder)
+        if READINGS[w.folder] == "default":
+            return "replication", results
+        return "reading", results + against_default(w.folder)
+    results = ["<results>/checksums.txt", *tables_of("report")]
+    # The article and its supplement are about one config.
+    if configs.is_published_study(config, ROOT / "config/config.yaml"):
+        return w.page, results
+    if w.page == "report":
+        return "results", results + against_default(MAIN)
+    return "controls", results
 
 
-def published_folder(w):
-    if not (ROOT / "docs/report/tables").is_dir():
-        sys.exit(f"There are no published tables in {ROOT/ 'docs/report/tables'} to compare with.")
-    return str(ROOT / "docs")
+def page_inputs(w):
+    name, results = page_of(w)
+    notebook = ROOT / f"notebooks/{name}.ipynb"
+    return {
+        "results": record(w.folder) + results,
+        "notebook": short([notebook])[0],
+        "helpers": source_files(notebook),
+    }
+
+
+def page_software():
+    return software("matplotlib", "seaborn", "pillow", "mistune", "jinja2")
+
+
+def page_config(w):
+    """A user's table is no part of the paper's record, nor of another table's."""
+    name = w.folder.removesuffix("/")
+    if name in OWN:
+        return config | {"datasets": [name], "tables": {name: config["tables"][name]}}
+    return configs.of_the_paper(config)
+
+
+def recorded_tables(w):
+    """A further page's record waits for its tables, so that it vouches for no older ones."""
+    name = w.folder.removesuffix("/")
+    if name in contents.FURTHER_PAGES:
+        return tables_of(name)
+    return []
+
+
+def markdown_of(w):
+    if w.name in contents.FURTHER_PAGES:
+        return f"<results>/{w.name}/report.md"
+    return f"<results>/{w.name}.md"
+
+
+def published_folder(needed):
+    def folder(w):
+        if not (ROOT / "docs" / needed).exists():
+            sys.exit(f"There is no {ROOT / 'docs' / needed} to compare with. A clone has it.")
+        return str(ROOT / "docs")
+
+    return folder
 
 
 def multiverse_to_verify(w):
     """The multiverse's tables, if it was run here at this config's size."""
-    record = RESULTS / "multiverse/config.yaml"
-    then = yaml.safe_load(record.read_bytes()) if record.exists() else {}
-    keys = "multiverse", "datasets", "split_seed", "gp", "paper", "svm"
-    return PUBLISHED["multiverse"] * all(then.get(key) == config[key] for key in keys)
+    path = RESULTS / "multiverse/config.yaml"
+    if not path.exists():
+        return []
+    then = yaml.safe_load(path.read_bytes())
+    now = configs.of_the_paper(config)
+    for key in ("multiverse", "datasets", "split_seed", "gp", "paper", "svm"):
+        if then.get(key) != now[key]:
+            return []
+    return tables_of("multiverse")
+
+
+def announce(conclusion):
+    """A difference is a finding and no failure of a job, so it comes last, and sets the status."""
+    if not conclusion.exists():
+        return
+    text = conclusion.read_text("utf-8")
+    conclusion.unlink()
+    print(text, flush=True)
+    if not text.splitlines()[-1].startswith("VERIFIED"):
+        os._exit(1)  # Python ignores `sys.exit` while it exits.

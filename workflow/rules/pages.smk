@@ -2,30 +2,26 @@
 
 
 wildcard_constraints:
-    folder="|".join([*(f"{name}/" for name in PAGES), *READINGS]),
+    folder="|".join([*READINGS, *(f"{name}/" for name in [*OWN, *contents.FURTHER_PAGES])]),
     page="report|supplement|replication",
 
 
 rule save_record:
     """Write down the config, the software and the commit of a run."""
     input:
-        STAMP,
-        # It waits for a page's tables, so that a stopped run's record vouches for no older ones.
-        lambda w: [p for p in PUBLISHED[w.folder[:-1]] if "paper" not in p] if w.folder else [],
-        paper=ROOT / "data/paper.csv",
+        **code("save_record"),
+        tables=recorded_tables,
     output:
         config="<results>/{folder}config.yaml",
         versions="<results>/{folder}versions.txt",
         commit="<results>/{folder}commit.txt",
-        paper="<results>/{folder}tables/paper.csv",
     log:
         "<results>/logs/pages/{folder}save_record.log",
     conda:
         ENVIRONMENT
     params:
-        record={"config": config, "versions": versions(), "commit": commit(ROOT)},
-        content=digest(ROOT / "data/paper.csv"),
-        code=code("save_record"),
+        record=setting(config=page_config, commit=commit(ROOT)),
+        software=versions(),
     script:
         "../scripts/save_record.py"
 
@@ -33,7 +29,8 @@ rule save_record:
 rule add_up_times:
     """Add up the jobs' times, rule by rule."""
     input:
-        STUDY_TABLES[1:],
+        **code("add_up_times"),
+        tables=study_tables(),
     output:
         **tables("timings"),
     log:
@@ -42,17 +39,37 @@ rule add_up_times:
     conda:
         ENVIRONMENT
     params:
-        code=code("add_up_times"),
+        settings=setting(folders=[*PROBLEMS, "planted", SECOND]),
     script:
         "../scripts/add_up_times.py"
+
+
+rule list_checksums:
+    """List the checksums of a whole run's tables, and of its config."""
+    input:
+        **code("list_checksums"),
+        files=lambda w: [
+            f"<results>/{w.folder}config.yaml",
+            *tables_of(w.folder.removesuffix("/") or "report"),
+        ],
+    output:
+        "<results>/{folder}checksums.txt",
+    log:
+        "<results>/logs/pages/{folder}list_checksums.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/list_checksums.py"
 
 
 rule render:
     """Execute a page's notebook, and write the page as HTML and as Markdown."""
     input:
-        results=results_of,
-        notebook=notebook_of,
-        frame=NOTEBOOKS / "templates/page.html.j2",
+        unpack(page_inputs),
+        **code("render"),
+        frame=ROOT / "notebooks/templates/page.html.j2",
+        style=ROOT / "notebooks/templates/page.css",
     output:
         html="<results>/{folder}{page}.html",
         markdown="<results>/{folder}{page}.md",
@@ -67,9 +84,9 @@ rule render:
     conda:
         ENVIRONMENT
     params:
-        # The published multiverse is no input, or Snakemake would run it again to renew it.
-        content=lambda w: digest(notebook_of(w), ROOT / "docs/multiverse/tables"),
-        code=code("render", PAGE_CODE, DRAWING),
+        # These are no inputs, or Snakemake would run both studies again to renew them.
+        published=digest(ROOT / "docs/multiverse/tables", ROOT / "docs/adbench/tables"),
+        software=page_software(),
     script:
         "../scripts/render.py"
 
@@ -77,19 +94,16 @@ rule render:
 rule publish:
     """Copy a page to docs/, with its figures and tables."""
     input:
-        markdown=lambda w: (
-            f"<results>/{w.name}/report.md" if w.name in PAGES else f"<results>/{w.name}.md"
-        ),
-        tables=lambda w: PUBLISHED[w.name],
+        **code("publish"),
+        markdown=markdown_of,
+        tables=lambda w: tables_of(w.name),
     output:
         directory("docs/{name}"),
     log:
         "<results>/logs/pages/publish-{name}.log",
     wildcard_constraints:
-        name="|".join(["report", "supplement", *PAGES]),
+        name="|".join(["report", "supplement", *contents.FURTHER_PAGES]),
     conda:
         ENVIRONMENT
-    params:
-        code=code("publish"),
     script:
         "../scripts/publish.py"

@@ -4,16 +4,16 @@
 rule compile_engine:
     """Compile the GP once, so that other jobs only load it."""
     input:
-        STAMP,
+        **code("compile_engine"),
     output:
-        touch(COMPILED),
+        touch("<results>/engine.compiled"),
     log:
         "<results>/logs/compile_engine.log",
     priority: 3
     conda:
         ENVIRONMENT
     params:
-        code=code("compile_engine", GP_CODE),
+        software=software(),
     script:
         "../scripts/compile_engine.py"
 
@@ -21,23 +21,20 @@ rule compile_engine:
 rule train_gp:
     """Evolve the programs of a batch of seeds on one split."""
     input:
-        COMPILED,
-        split=f"{SPLIT}/split.npz",
-        outliers=f"{SPLIT}/outliers.npy",
+        **code("train_gp"),
+        engine="<results>/engine.compiled",
+        split="<results>/{under}{dataset}/split-{split}/split.npz",
+        outliers="<results>/{under}{dataset}/split-{split}/outliers.npy",
     output:
-        f"{SPLIT}/archives/seeds-{{batch}}.pickle",
+        "<results>/{under}{dataset}/split-{split}/archives/seeds-{batch}.pickle",
     log:
-        f"{SPLIT_LOG}/train_gp-{{batch}}.log",
+        "<results>/logs/{under}{dataset}/split-{split}/train_gp-{batch}.log",
     priority: 2  # They are long, and most other jobs wait for them.
     conda:
         ENVIRONMENT
     params:
-        # The FPR filter comes later, so that a new one refits nothing.
-        settings=lambda w: {
-            key: without(own, "max_fpr")
-            for key, own in setting("gp", stages=[DATA, EVOLUTION, POST])(w).items()
-        },
-        code=code("train_gp", GP_CODE),
+        settings=training_settings,
+        software=software(),
     script:
         "../scripts/train_gp.py"
 
@@ -45,30 +42,31 @@ rule train_gp:
 rule sweep_votes:
     """Filter each run's programs, and store their votes on the held-out rows."""
     input:
-        split=f"{SPLIT}/split.npz",
-        outliers=f"{SPLIT}/outliers.npy",
+        **code("sweep_votes"),
+        split="<results>/{under}{dataset}/split-{split}/split.npz",
+        outliers="<results>/{under}{dataset}/split-{split}/outliers.npy",
         archives=lambda w: expand(
-            f"{SPLIT}/archives/seeds-{{batch}}.pickle",
+            "<results>/{under}{dataset}/split-{split}/archives/seeds-{batch}.pickle",
             batch=batches(SETTINGS[w.dataset]["seeds"], config["seeds_per_job"]),
             **w,
         ),
     output:
-        models=directory(f"{SPLIT}/models"),
-        votes=f"{SPLIT}/votes.npz",
-        points=f"{SPLIT}/gp_points.csv",
-        runs=f"{SPLIT}/gp_runs.csv",
-        counts=f"{SPLIT}/counts.csv",
-        programs=f"{SPLIT}/programs.csv",
-        evolution=f"{SPLIT}/evolution.csv",
-        axis=f"{SPLIT}/program_axis.csv",
-        scaling=f"{SPLIT}/scaling.csv",
+        models=directory("<results>/{under}{dataset}/split-{split}/models"),
+        votes="<results>/{under}{dataset}/split-{split}/votes.npz",
+        points="<results>/{under}{dataset}/split-{split}/gp_points.csv",
+        runs="<results>/{under}{dataset}/split-{split}/gp_runs.csv",
+        counts="<results>/{under}{dataset}/split-{split}/counts.csv",
+        programs="<results>/{under}{dataset}/split-{split}/programs.csv",
+        evolution="<results>/{under}{dataset}/split-{split}/evolution.csv",
+        axis="<results>/{under}{dataset}/split-{split}/program_axis.csv",
+        scaling="<results>/{under}{dataset}/split-{split}/scaling.csv",
     log:
-        f"{SPLIT_LOG}/sweep_votes.log",
+        "<results>/logs/{under}{dataset}/split-{split}/sweep_votes.log",
     conda:
         ENVIRONMENT
     params:
-        settings=setting("gp", "seeds", stages=[DATA, EVOLUTION, POST]),
-        code=code("sweep_votes", GP_CODE),
+        settings=setting("gp", "seeds", stages=[DATA, EVOLUTION, POST], name=reading_name),
+        software=software(),
     script:
         "../scripts/sweep_votes.py"
 
@@ -76,20 +74,21 @@ rule sweep_votes:
 rule fit_svms:
     """Fit the three SVMs at each nu, and store their scores on the held-out rows."""
     input:
-        split=f"{SPLIT}/split.npz",
-        outliers=f"{SPLIT}/outliers.npy",
+        **code("fit_svms"),
+        split="<results>/{under}{dataset}/split-{split}/split.npz",
+        outliers="<results>/{under}{dataset}/split-{split}/outliers.npy",
     output:
-        points=f"{SPLIT}/{{features}}_svm_points.csv",
-        scores=f"{SPLIT}/{{features}}_svm_scores.npy",
+        points="<results>/{under}{dataset}/split-{split}/{features}_svm_points.csv",
+        scores="<results>/{under}{dataset}/split-{split}/{features}_svm_scores.npy",
     log:
-        f"{SPLIT_LOG}/fit_svms-{{features}}.log",
+        "<results>/logs/{under}{dataset}/split-{split}/fit_svms-{features}.log",
     wildcard_constraints:
         features="scaled|raw",
     conda:
         ENVIRONMENT
     params:
         settings=setting("svm", "nu_step", stages=[DATA, SVM]),
-        code=code("fit_svms", SVM_CODE),
+        software=software(),
     script:
         "../scripts/fit_svms.py"
 
@@ -97,6 +96,7 @@ rule fit_svms:
 rule collect_dataset:
     """Put the operating points of one data set's main split into one table."""
     input:
+        **code("collect_dataset"),
         gp="<results>/{under}{dataset}/split-0/gp_points.csv",
         svms="<results>/{under}{dataset}/split-0/scaled_svm_points.csv",
     output:
@@ -106,20 +106,33 @@ rule collect_dataset:
     conda:
         ENVIRONMENT
     params:
-        code=code("collect_dataset"),
+        software=software(),
     script:
         "../scripts/collect_dataset.py"
 
 
-GRID_TABLES = ["splits", "operating_points", "gp_runs", "all_points", "all_runs", "equal_looks"]
-GRID_TABLES += ["programs", "evolution", "program_axis", "raw_points"]
+rule collect_raw_points:
+    """Put the SVMs' operating points on raw features into one table."""
+    input:
+        **code("collect_raw_points"),
+        raw=expand("<results>/{{under}}{name}/split-0/raw_svm_points.csv", name=PAPER),
+    output:
+        **reported("raw_points", under="{under}"),
+    log:
+        "<results>/logs/{under}collect_raw_points.log",
+    conda:
+        ENVIRONMENT
+    params:
+        software=software(),
+    script:
+        "../scripts/collect_raw_points.py"
 
 
 rule make_tables:
     """Gather all data sets and splits into the tables of the paper's experiment."""
     input:
-        main_points=expand("<results>/{{under}}{name}/operating_points.csv", name=DATASETS),
-        raw=expand("<results>/{{under}}{name}/split-0/raw_svm_points.csv", name=PAPER),
+        **code("make_tables"),
+        main_points=expand("<results>/{{under}}{name}/operating_points.csv", name=PAPER),
         gp=on_splits("gp_points.csv"),
         svms=on_splits("scaled_svm_points.csv"),
         runs=on_splits("gp_runs.csv"),
@@ -128,13 +141,13 @@ rule make_tables:
         evolution=on_splits("evolution.csv"),
         axis=on_splits("program_axis.csv"),
     output:
-        **reported(*GRID_TABLES, under="{under}"),
+        **reported(*contents.GRID, under="{under}"),
     log:
         "<results>/logs/{under}make_tables.log",
     conda:
         ENVIRONMENT
     params:
-        code=code("make_tables", ["ocgp/study/judging"]),
+        software=software(),
     script:
         "../scripts/make_tables.py"
 
@@ -142,21 +155,23 @@ rule make_tables:
 rule judge_claims:
     """Give each claim a verdict, on many test sets of the paper's size."""
     input:
-        stored(PAPER),
-        votes=on_splits("votes.npz", PAPER),
-        counts=on_splits("counts.csv", PAPER),
-        few_outliers=["<results>/{under}heart/experiments/few_outliers.parquet"]
-        * ("heart" in PAPER),
-        paper=ROOT / "data/paper.csv",
+        **code("judge_claims"),
+        splits=on_splits("split.npz"),
+        votes=on_splits("votes.npz"),
+        runs=on_splits("gp_runs.csv"),
+        svm_points=on_splits("scaled_svm_points.csv"),
+        svm_scores=on_splits("scaled_svm_scores.npy"),
+        counts=on_splits("counts.csv"),
+        few_outliers=experiments(["few_outliers"], only("heart"), ["{under}"]),
+        paper="<results>/{under}tables/paper.csv",
     output:
-        **reported("claims", "test_sets", "few_outliers", under="{under}"),
+        **reported(*contents.JUDGED, under="{under}"),
     log:
         "<results>/logs/{under}judge_claims.log",
     conda:
         ENVIRONMENT
     params:
         settings=setting("split_seed", "test_sets", shuffles=config["controls"]["shuffles"]),
-        content=digest(ROOT / "data/paper.csv"),
-        code=code("judge_claims", STUDY_CODE),
+        software=software(),
     script:
         "../scripts/judge_claims.py"

@@ -1,36 +1,44 @@
+# These rules have no output, so they compare on every call. The published files are no input, or
+# Snakemake would publish this run's first.
+
 import atexit
+from uuid import uuid4
 
-CONCLUSION = RESULTS / "logs/pages/verify.txt"
+CONCLUSION = stamp_of(RESULTS).with_name(f"verify-{uuid4().hex}.txt").absolute()
+atexit.register(announce, CONCLUSION)
 
 
-# It has no output, so it compares on every call. The published files are no input, or Snakemake
-# would publish this run's first.
 rule verify:
     """Compare this run's tables, verdicts and pages with the published ones."""
     input:
-        report=STUDY_TABLES,
+        **code("verify"),
+        report=study_tables(),
         multiverse=multiverse_to_verify,
         pages=["<results>/report.md", "<results>/supplement.md"],
     log:
         "<results>/logs/pages/verify.log",
-        conclusion=CONCLUSION,
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        docs=published_folder,
+        docs=published_folder("report/README.md"),
+        conclusion=str(CONCLUSION),
     script:
         "../scripts/verify.py"
 
 
-onstart:
-    mark_run(RESULTS)
-    CONCLUSION.unlink(missing_ok=True)
-
-
-# A difference is a finding and no failure of the job, so it comes last, and without a traceback.
-onsuccess:
-    if CONCLUSION.exists():
-        atexit.register(print, conclusion := CONCLUSION.read_text("utf-8"))
-        if not conclusion.splitlines()[-1].startswith("VERIFIED"):
-            sys.exit(1)
+rule verify_replication:
+    """Compare the tables and verdicts of `replication` with the published ones."""
+    input:
+        **code("verify"),
+        report=table_files(contents.REPLICATION),
+    log:
+        "<results>/logs/pages/verify_replication.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        docs=published_folder("report/tables"),
+        conclusion=str(CONCLUSION),
+    script:
+        "../scripts/verify.py"

@@ -99,14 +99,7 @@ properties:
       seeds: {$ref: "#/$defs/count"}
       sets:
         anyOf: [{const: all}, {type: array, items: {type: string}, minItems: 1, uniqueItems: true}]
-  wrong_cells:
-    type: object
-    additionalProperties: false
-    properties:
-      seeds: {$ref: "#/$defs/count"}
-      tables: {type: array, items: {type: string, pattern: '^\w[\w.]*/\w[\w.]*$'}, minItems: 1, uniqueItems: true}
-      made_up_rows: {type: array, items: {type: integer, minimum: 100, maximum: 100000}, minItems: 1, uniqueItems: true}
-      further_tables: {type: array, items: {type: string, pattern: '^\w[\w.]*/\w[\w.]*$'}, uniqueItems: true}
+  wrong_cells: {type: object} # detector/benchmarks/ has its defaults and its schema.
   ablations:
     type: object
     additionalProperties: false

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,26 +11,52 @@ from sklearn.svm import OneClassSVM
 
 from ocgp.study.data.splits import Split, stream
 from ocgp.study.jobs.job import logged, write_tables
-from ocgp.study.judging.held_out import Looks, Stored, shuffled, with_test_sets
+from ocgp.study.judging.held_out import Looks, draw_share, shuffled
 from ocgp.study.judging.looks import expected_best, look_counts
+from ocgp.study.judging.stored import Stored, read_stored, read_svm_looks
 from ocgp.study.replication.baselines import SVMs, svm_features
 from ocgp.study.replication.problem import Problem
-from ocgp.study.replication.readings import Reading
+from ocgp.study.replication.readings import Assumptions
+from ocgp.study.rivals import RIVALS
 
 # About as many looks as the GP has: 19 values of ν, by 25 factors on LIBSVM's γ.
-NUS, FACTORS = np.arange(1, 20) / 20, np.sqrt(np.ldexp(1.0, np.arange(-12, 13)))
+NUS = np.arange(1, 20) / 20
+FACTORS = np.sqrt(np.ldexp(1.0, np.arange(-12, 13)))
+THRESHOLDS = np.arange(100) / 100  # the share of the training targets that a rival rejects
 HALVINGS = 5  # of each test set
 
 
-def svm_grid(reading: Reading, split: Split) -> Looks:
+def svm_grid(reading: Assumptions, split: Split) -> Looks:
     svms = SVMs.under(reading, Problem(split, split.targets[:0]))
     own = svms.problem.split
     features = svm_features(svms.own_scale).fit(own.targets)
-    train, rows = features.transform(own.targets), features.transform(own.held_out)
+    train = features.transform(own.targets)
+    rows = features.transform(own.held_out)
     grid = np.array([*product(NUS, FACTORS / train.shape[1])])
     with config_context(assume_finite=True, skip_parameter_validation=True):
         scores = [OneClassSVM(nu=nu, gamma=g).fit(train).decision_function(rows) for nu, g in grid]
     return Looks.of_scores(grid[:, 0], np.array(scores))
+
+
+def thresholded(on_targets: np.ndarray, on_rows: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """A line of decisions for each threshold, which rejects so many of the training targets."""
+    return on_rows - np.quantile(on_targets, shares, method="lower")[:, None]
+
+
+def rival_looks(split: Split, seed: int) -> dict[str, Looks]:
+    """Methods whose only setting is a threshold. For `one_column`, so are its column and side."""
+    found = {}
+    for name, rival in RIVALS.items():
+        scores = rival.decisions(split.targets, np.vstack([split.targets, split.held_out]), seed)
+        on_targets, on_rows = np.split(scores, [len(split.targets)])
+        found[name] = Looks.of_scores(THRESHOLDS, thresholded(on_targets, on_rows, THRESHOLDS))
+    sides = [
+        thresholded(sign * on_targets, sign * on_rows, NUS)
+        for on_targets, on_rows in zip(split.targets.T, split.held_out.T, strict=True)
+        for sign in (1, -1)
+    ]
+    found["one_column"] = Looks.of_scores(np.tile(NUS, len(sides)), np.vstack(sides))
+    return found
 
 
 def halves(sets: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
@@ -44,7 +71,8 @@ def halves(sets: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.n
 
 def validated(looks: Looks, sets: np.ndarray, *seeds: int) -> np.ndarray:
     """For each test set, the accuracy when each half is scored with the other half's best look."""
-    rng, right = stream("halves", *seeds), np.zeros(len(sets))
+    rng = stream("halves", *seeds)
+    right = np.zeros(len(sets))
     for _ in range(HALVINGS):
         one, other = halves(sets, rng)
         for chosen_on, scored_on in [(one, other), (other, one)]:
@@ -57,7 +85,9 @@ def validated(looks: Looks, sets: np.ndarray, *seeds: int) -> np.ndarray:
 
 def best_cases(accuracy: dict[str, np.ndarray], seed: np.ndarray) -> pd.DataFrame:
     """A row for each test set. `few` is as many looks as the SVM has, and `many` the GP."""
-    gp, grid, few = accuracy["gp"], accuracy["ocsvm_grid"], accuracy["ocsvm"].shape[1]
+    gp = accuracy["gp"]
+    grid = accuracy["ocsvm_grid"]
+    few = accuracy["ocsvm"].shape[1]
     taken = np.isfinite(gp).sum(axis=1)
     many = np.minimum(taken, grid.shape[1])
     table = pd.DataFrame({name: np.nanmax(own, axis=1) for name, own in accuracy.items()})
@@ -82,36 +112,64 @@ def curves(accuracy: dict[str, np.ndarray]) -> Iterator[dict]:
             yield row | {"looks": round(np.minimum(taken, n).mean()), "accuracy": best}
 
 
+def on_split(
+    one: Stored,
+    svms: dict[str, Looks],
+    unevolved: np.ndarray,
+    sets: np.ndarray,
+    settings: dict[str, Any],
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The best cases on one split's test sets, and their curves. `unevolved` holds votes."""
+    seeds = settings["split_seed"], one.number
+    looks = {
+        "gp": Looks.of_votes(one.votes),
+        "ocsvm": svms["ocsvm"],
+        "nusvm": svms["nusvm"],
+        "ocsvm_grid": svm_grid(Assumptions(settings["choices"]), one.split),
+    }
+    honest = {
+        f"{method}_validated": validated(own, sets, *seeds)
+        for method, own in (looks | rival_looks(one.split, one.number)).items()
+    }
+    chosen_in_training = np.array([fit.scores for fit in one.scored()])
+    looks["gp_unevolved"] = Looks.of_votes(unevolved)
+    looks["gp_trained"] = Looks.of_scores(one.runs["min_votes"].to_numpy(), chosen_in_training)
+    accuracy = {name: own.rates(sets)["accuracy"] for name, own in looks.items()}
+    accuracy["gp_shuffled"] = looks["gp"].rates(shuffled(sets, *seeds))["accuracy"]
+    return best_cases(accuracy, looks["gp"].seed).assign(**honest), pd.DataFrame(curves(accuracy))
+
+
+def honest_means(cases: pd.DataFrame) -> pd.DataFrame:
+    honest = cases.set_index(["dataset", "split"]).filter(like="_validated")
+    honest.columns = honest.columns.str.removesuffix("_validated").rename("method")
+    means = honest.groupby(["dataset", "split"], sort=False).mean()
+    return means.stack().rename("accuracy").reset_index()
+
+
+def tables(files: Any, settings: dict[str, Any]) -> dict[str, pd.DataFrame]:
+    stored = read_stored(files.splits, files.votes, files.runs)
+    svms = map(read_svm_looks, files.svm_points, files.svm_scores)
+    unevolved = pd.concat(map(pd.read_parquet, files.unevolved)).groupby(["dataset", "split"])
+    n_splits = len({one.number for one in stored})
+    cases = {}
+    controls = {}
+    for one, own_svms in zip(stored, svms, strict=True):
+        key = one.dataset, one.number
+        sets = draw_share(
+            one.split, settings["test_sets"], n_splits, settings["split_seed"], one.number
+        )
+        votes = np.stack(unevolved["votes"].get_group(key))
+        cases[key], controls[key] = on_split(one, own_svms, votes, sets, settings)
+    place = ["dataset", "split"]
+    best = pd.concat(cases, names=place).reset_index(place)
+    best.insert(2, "test_set", best.groupby("dataset").cumcount())
+    return {
+        "best_cases": best.round(5),
+        "validated": honest_means(best).round(5),
+        "controls": pd.concat(controls, names=place).reset_index(place).round(5),
+    }
+
+
 if __name__ == "__main__":
     with logged(snakemake):
-        settings, cases, controls = snakemake.params.settings, {}, {}
-        stored, seed = [*map(Stored.beside, snakemake.input.votes)], settings["split_seed"]
-        unevolved = pd.concat(map(pd.read_parquet, snakemake.input.unevolved))
-        for one, sets in with_test_sets(stored, settings["test_sets"], seed):
-            key = one.dataset, one.number
-            random = unevolved.groupby(["dataset", "split"])["votes"].get_group(key)
-            chosen = np.array([fit.scores for fit in one.scored()])
-            looks = {name: own for name, own in one.looks.items() if name != "wocsvm"}
-            looks["ocsvm_grid"] = svm_grid(Reading(settings["choices"]), one.split)
-            honest = {
-                f"{m}_validated": validated(own, sets, seed, key[1]) for m, own in looks.items()
-            }
-            looks["gp_unevolved"] = Looks.of_votes(np.stack(random))
-            looks["gp_trained"] = Looks.of_scores(one.runs["min_votes"].to_numpy(), chosen)
-            accuracy = {name: own.rates(sets)["accuracy"] for name, own in looks.items()}
-            accuracy["gp_shuffled"] = looks["gp"].rates(shuffled(sets, seed, key[1]))["accuracy"]
-            cases[key] = best_cases(accuracy, looks["gp"].seed).assign(**honest)
-            controls[key] = pd.DataFrame(curves(accuracy))
-        cases = pd.concat(cases, names=["dataset", "split", "test_set"])
-        cases = cases.set_index(cases.groupby("dataset").cumcount().rename("test_set"), append=True)
-        cases = cases.droplevel(2)
-        honest = cases.filter(like="_validated").rename(columns=lambda m: m[: -len("_validated")])
-        honest = (
-            honest.groupby(["dataset", "split"], sort=False).mean().rename_axis(columns="method")
-        )
-        tables = {
-            "best_cases": cases,
-            "validated": honest.stack().rename("accuracy"),
-            "controls": pd.concat(controls, names=["dataset", "split", ""]).droplevel(2),
-        }
-        write_tables({n: t.round(5).reset_index() for n, t in tables.items()}, snakemake.output)
+        write_tables(tables(snakemake.input, snakemake.params.settings), snakemake.output)

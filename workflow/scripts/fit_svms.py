@@ -5,11 +5,11 @@ import numpy as np
 from ocgp.study.jobs.job import logged
 from ocgp.study.replication.baselines import sweep_svms
 from ocgp.study.replication.problem import Problem
-from ocgp.study.replication.readings import Reading
+from ocgp.study.replication.readings import Assumptions
 
 with logged(snakemake):
     settings = snakemake.params.settings
-    reading = Reading(settings["choices"])
+    reading = Assumptions(settings["choices"])
     if snakemake.wildcards.features == "raw":
         reading = reading.but(svm_scaling="none")
     problem = Problem.load(snakemake.input.split, snakemake.input.outliers)

@@ -37,13 +37,13 @@ def main_split(table: pd.DataFrame) -> pd.DataFrame:
 if __name__ == "__main__":
     with logged(snakemake):
         files = snakemake.input
-        points, runs = operating_points(files.gp, files.svms), gather(files.runs)
+        points = operating_points(files.gp, files.svms)
+        runs = gather(files.runs)
         tables = {
             "splits": main_split(gather(files.counts)),
             "operating_points": concatenate(files.main_points),
             "gp_runs": main_split(runs),
             "program_axis": main_split(gather(files.axis)),
-            "raw_points": main_split(gather(files.raw)) if files.raw else points[:0],
             "all_points": points,
             "all_runs": runs,
             "equal_looks": equal_looks(points, runs),

@@ -6,24 +6,38 @@ import shutil
 from pathlib import Path
 
 from ocgp.study.jobs.job import logged
-from ocgp.study.jobs.tables import published_name
+from ocgp.study.jobs.tables import published_file
 
-PACKED = ("shapes", "program_axis", "programs")  # too long to commit as text
+PICTURE = r"\]\((figures/[\w/]+\.png)\)"
+OWN_TABLE = r"\]\(((?:readings/[\w-]+/)?tables/\w+\.csv)\)"
+OTHER_TABLE = r"\]\([^)\s]*docs/(\w+/tables/\w+\.csv)\)"  # published with another page
+OTHER_PAGE = r"\]\((\w+)\.html"
+
+
+def with_published_links(text: str, tables_at: str) -> str:
+    text = re.sub(PICTURE, lambda found: f"]({Path(found[1]).name})", text)
+    text = re.sub(OWN_TABLE, lambda found: f"]({tables_at}{published_file(found[1])})", text)
+    text = re.sub(OTHER_TABLE, r"](../\1)", text)
+    return re.sub(OTHER_PAGE, r"](../\1/README.md", text)
+
+
+def copy_table(path: Path, folder: Path) -> None:
+    copy = folder / published_file(path)
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    if copy.suffix == ".gz":
+        copy.write_bytes(gzip.compress(path.read_bytes(), mtime=0))
+    else:
+        shutil.copyfile(path, copy)
+
 
 with logged(snakemake):
-    markdown, folder = Path(snakemake.input.markdown), Path(snakemake.output[0])
+    markdown = Path(snakemake.input.markdown)
+    folder = Path(snakemake.output[0])
     folder.mkdir(parents=True, exist_ok=True)
     text = markdown.read_text(encoding="utf-8")
-    for picture in re.findall(r"\]\((figures/[\w/]+\.png)\)", text):
+    for picture in re.findall(PICTURE, text):
         shutil.copy(markdown.parent / picture, folder)
-        text = text.replace(f"]({picture})", f"]({Path(picture).name})")
-    text = re.sub(r"\]\((\w+)\.html", r"](../\1/README.md", text)
-    (folder / "README.md").write_text(text, encoding="utf-8")
-
-    for path in map(Path, snakemake.input.tables):
-        copy = folder / "tables" / f"{published_name(path)}.csv"
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        if path.stem in PACKED:
-            copy.with_suffix(".csv.gz").write_bytes(gzip.compress(path.read_bytes(), mtime=0))
-        else:
-            shutil.copyfile(path, copy)
+    for path in snakemake.input.tables:
+        copy_table(Path(path), folder)
+    tables_at = "" if snakemake.input.tables else "../report/"  # The supplement shares these.
+    (folder / "README.md").write_text(with_published_links(text, tables_at), encoding="utf-8")

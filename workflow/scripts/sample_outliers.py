@@ -3,10 +3,10 @@ import numpy as np
 from ocgp.study.data.splits import Split
 from ocgp.study.jobs.job import logged
 from ocgp.study.replication.problem import make_outliers
-from ocgp.study.replication.readings import Reading
+from ocgp.study.replication.readings import Assumptions
 
 with logged(snakemake):
     split, number = Split.load(snakemake.input.split), int(snakemake.wildcards.split)
     settings = snakemake.params.settings
-    reading = Reading(settings["choices"])
+    reading = Assumptions(settings["choices"])
     np.save(snakemake.output[0], make_outliers(reading, split, settings, number))

@@ -2,11 +2,11 @@ import pandas as pd
 
 from ocgp.study.jobs.job import logged
 from ocgp.study.replication.problem import split_under
-from ocgp.study.replication.readings import Reading
+from ocgp.study.replication.readings import Assumptions
 
 with logged(snakemake):
     table, settings = pd.read_parquet(snakemake.input.table), snakemake.params.settings
-    reading, number = Reading(settings["choices"]), int(snakemake.wildcards.split)
+    reading, number = Assumptions(settings["choices"]), int(snakemake.wildcards.split)
     split, encoding = split_under(reading, table, settings, number)
     split.save(snakemake.output.split)
     encoding.save(snakemake.output.encoding)

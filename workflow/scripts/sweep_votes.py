@@ -1,5 +1,6 @@
 """Section 3.7 for all seeds of a split: their models, participants, votes and operating points."""
 
+import json
 import pickle
 from pathlib import Path
 
@@ -13,8 +14,8 @@ from ocgp.study.data.splits import Split
 from ocgp.study.jobs.job import logged, write_tables
 from ocgp.study.replication.decomposition import at_cap, decomposition, own_targets
 from ocgp.study.replication.problem import Problem, scaler
-from ocgp.study.replication.readings import Reading
-from ocgp.study.replication.runs import Experiment, tabulate
+from ocgp.study.replication.readings import Assumptions
+from ocgp.study.replication.runs import Experiment, Run, tabulate
 
 AXIS_ROWS = 500  # of each class, in the picture of a program
 
@@ -62,18 +63,29 @@ def program_axis(ensemble: Ensemble, problem: Problem) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns)
 
 
+def save_votes(runs: dict[int, Run], reading: str, path: str) -> None:
+    """With the participants' instructions, from which other votes can be counted."""
+    codes = [[program.code for program in run.ensemble.programs] for run in runs.values()]
+    votes = [run.votes for run in runs.values()]
+    np.savez_compressed(path, reading=reading, votes=votes, programs=json.dumps(codes).encode())
+
+
 with logged(snakemake):
-    files, settings = snakemake.input, snakemake.params.settings
-    reading, problem = Reading(settings["choices"]), Problem.load(files.split, files.outliers)
+    files = snakemake.input
+    settings = snakemake.params.settings
+    reading = Assumptions(settings["choices"])
+    problem = Problem.load(files.split, files.outliers)
     experiment = Experiment(reading, problem, settings["gp"])
-    split, trained, runs = experiment.scaled.split, {}, {}
+    split = experiment.scaled.split
+    trained = {}
     for path in files.archives:
         trained |= pickle.loads(Path(path).read_bytes())
+    runs = {}
     for seed, fit in trained.items():
-        runs[seed] = run = experiment.sweep_votes(fit)
-        run.summary.update(decomposition(run.ensemble, split.targets, fit.course))
+        runs[seed] = experiment.sweep_votes(fit)
+        runs[seed].summary.update(decomposition(runs[seed].ensemble, split.targets, fit.course))
         save_model(experiment, fit.model, Path(snakemake.output.models, f"seed-{seed}.json"))
-    np.savez_compressed(snakemake.output.votes, votes=[run.votes for run in runs.values()])
+    save_votes(runs, settings["name"], snakemake.output.votes)
 
     voters = {seed: programs(run.ensemble, split) for seed, run in runs.items()}
     traced = int(snakemake.wildcards.split) % len(trained)  # So that each split shows another seed.

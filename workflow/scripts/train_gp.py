@@ -5,13 +5,13 @@ from pathlib import Path
 
 from ocgp.study.jobs.job import log, logged, members
 from ocgp.study.replication.problem import Problem
-from ocgp.study.replication.readings import Reading
+from ocgp.study.replication.readings import Assumptions
 from ocgp.study.replication.runs import Experiment, compile_engine
 
 with logged(snakemake):
     settings = snakemake.params.settings
     problem = Problem.load(snakemake.input.split, snakemake.input.outliers)
-    experiment = Experiment(Reading(settings["choices"]), problem, settings["gp"])
+    experiment = Experiment(Assumptions(settings["choices"]), problem, settings["gp"])
     compile_engine()  # So that the first run's time holds no loading.
     trained = {}
     for seed in members(snakemake.wildcards.batch):

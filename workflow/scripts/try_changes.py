@@ -12,14 +12,14 @@ from ocgp.study.jobs.job import logged
 from ocgp.study.jobs.tables import problem_tables
 from ocgp.study.judging.bootstrap import Scored, intervals, measured
 from ocgp.study.replication.problem import Problem
-from ocgp.study.replication.readings import Reading
+from ocgp.study.replication.readings import Assumptions
 from ocgp.study.replication.runs import Experiment
 from ocgp.study.rivals import RIVALS
 
 # Outliers close to the targets would leave no program within a filter.
 TIGHT = {"scaling": "standard", "max_fpr": 1.0}
-OUTLIERS = {"default": Reading({"max_fpr": 0.1})} | {
-    shape: Reading(TIGHT, shape=shape) for shape in ("ball", "near", "shuffled")
+OUTLIERS = {"default": Assumptions({"max_fpr": 0.1})} | {
+    shape: Assumptions(TIGHT, shape=shape) for shape in ("ball", "near", "shuffled")
 }
 
 

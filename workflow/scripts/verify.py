@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,8 @@ from ocgp.study.jobs.config import settings
 from ocgp.study.jobs.job import logged
 from ocgp.study.jobs.tables import published_name
 
-RELATIVE, ABSOLUTE = 1e-6, 1e-9  # for the last bits of a sum
+RELATIVE = 1e-6  # for the last bits of a sum
+ABSOLUTE = 1e-9
 SHOWN = 3  # differing rows
 PASSED = "VERIFIED"
 # A page's timings and commit, and where its links lead.
@@ -48,7 +49,8 @@ def compare(ours: pd.DataFrame, theirs: pd.DataFrame) -> Comparison:
         return Comparison(True, "equal", 0, verdicts)
     x, y = (table.apply(pd.to_numeric, errors="coerce").to_numpy(float) for table in (a, b))
     wrong = unequal & ~np.isclose(x, y, RELATIVE, ABSOLUTE)
-    rows, moved = wrong.index[wrong.any(axis=1)], float(np.nan_to_num(np.abs(x - y)).max())
+    rows = wrong.index[wrong.any(axis=1)]
+    moved = float(np.nan_to_num(np.abs(x - y)).max())
     if rows.empty:
         text = f"within tolerance ({RELATIVE:g} of a number, plus {ABSOLUTE:g})"
         return Comparison(True, text, moved, verdicts)
@@ -87,7 +89,8 @@ def verify(paths: Iterable[str], folder: Path) -> dict[str, Comparison]:
 
 def compare_runs(again: pd.DataFrame, published: Path) -> list[Comparison]:
     """Single runs of the multiverse, each against its row of the published table."""
-    ours, theirs = again.astype("str").set_axis(again.index + 2), cells(published)
+    ours = again.astype("str").set_axis(again.index + 2)
+    theirs = cells(published)
     return [compare(ours.loc[[row]], theirs.loc[[row]]) for row in ours.index]
 
 
@@ -115,7 +118,7 @@ def conclude(tables: dict[str, Comparison], lines: list[Comparison], runs: list[
         "Lines of the pages, with their figures": [found.agrees for found in lines],
     }
     table = [f"{'':40}{'same':>6}{'differ':>8}"]
-    table += [f"{name:40}{sum(c):6}{len(c) - sum(c):8}" for name, c in checks.items()]
+    table += [f"{name:40}{sum(c):6}{len(c) - sum(c):8}" for name, c in checks.items() if c]
     same_tables, same_runs, *stand = map(all, checks.values())
     moved = max(found.moved for found in [*tables.values(), *runs])
     rest = f"Every verdict and printed figure stands, and other numbers moved by up to {moved:.3g}."
@@ -132,27 +135,42 @@ def conclude(tables: dict[str, Comparison], lines: list[Comparison], runs: list[
     return "\n".join([*details, "", *table, "", verdict])
 
 
+def runs_of_the_multiverse(docs: Path) -> list[Comparison]:
+    """The published multiverse has the default settings, whatever this run's are."""
+    root = docs.parent
+    folder = docs / "multiverse/tables"
+    config = yaml.safe_load((root / "config/config.yaml").read_bytes())
+    sources = yaml.safe_load((root / "data/sources.yaml").read_bytes())
+    data = {name: fetch(sources[name], root / f"data/{name}.csv", None) for name in sources}
+    again = run_again(folder, data, {name: settings(config, name) for name in data})
+    return compare_runs(again, folder / "runs.csv")
+
+
+def verify_study(files: Any, docs: Path) -> str:
+    tables = {}
+    for page in ("report", "multiverse"):
+        if files.get(page):
+            found = verify(files[page], docs / page / "tables")
+            tables |= {f"{page}/{name}": own for name, own in found.items()}
+    lines = []
+    for page in map(Path, files.pages):
+        published = docs / page.stem / "README.md"
+        lines += compare_page(page.read_text("utf-8"), published.read_text("utf-8"))
+    return conclude(tables, lines, runs_of_the_multiverse(docs))
+
+
+def verify_replication(files: Any, docs: Path) -> str:
+    """Only these tables are compared, so the study's further ones are not missed."""
+    made = set(map(published_name, files.report))
+    found = verify(files.report, docs / "report/tables")
+    return conclude({f"report/{name}": found[name] for name in sorted(made)}, [], [])
+
+
 if __name__ == "__main__":
     with logged(snakemake):
-        files, docs = snakemake.input, Path(snakemake.params.docs)
-        tables = {
-            f"{page}/{name}": found
-            for page in ("report", "multiverse")
-            if files.get(page)
-            for name, found in verify(files[page], docs / page / "tables").items()
-        }
-        lines = []
-        for page in map(Path, files.pages):
-            published = docs / page.stem / "README.md"
-            lines += compare_page(page.read_text("utf-8"), published.read_text("utf-8"))
-
-        # The published multiverse has the default settings, whatever this run's are.
-        root, folder = docs.parent, docs / "multiverse/tables"
-        config, sources = (
-            yaml.safe_load((root / name).read_bytes())
-            for name in ("config/config.yaml", "data/sources.yaml")
-        )
-        data = {name: fetch(sources[name], root / f"data/{name}.csv", None) for name in sources}
-        again = run_again(folder, data, {name: settings(config, name) for name in data})
-        runs = compare_runs(again, folder / "runs.csv")
-        Path(snakemake.log.conclusion).write_text(conclude(tables, lines, runs), "utf-8")
+        docs = Path(snakemake.params.docs)
+        if snakemake.rule == "verify":
+            conclusion = verify_study(snakemake.input, docs)
+        else:
+            conclusion = verify_replication(snakemake.input, docs)
+        Path(snakemake.params.conclusion).write_text(conclusion, "utf-8")

@@ -1,6 +1,5 @@
 """What data sets, methods and weightings are called in claims, tables and figures."""
 
-RELABELLED = {"breast_healthy": "breast", "heart_healthy": "heart", "liver_drinks": "liver"}
 PAPER_SETS = {"breast": "Breast", "liver": "Liver", "heart": "C-heart"}
 DATASETS = PAPER_SETS | {
     "liver": "Liver†",
@@ -13,15 +12,19 @@ LIVER_NOTE = "† Liver's label is no diagnosis, but a train/test flag (McDermot
 METHODS = {
     "gp": "GP",
     "gp_companion": "GP, second reading",
+    "pooled_gp": "Pooled GP",
+    "pooled_gp_unevolved": "Pooled GP, no evolution",
     "ocsvm": "One-class SVM",
     "ocsvm_grid": "One-class SVM, ν by γ",
     "nusvm": "Binary SVM",
-    "nusvm_scaled": "Binary SVM, scaled ball",
+    "nusvm_scaled": "Binary SVM, scaled outliers",
     "wocsvm": "Weighted SVM",
     "iforest": "Isolation Forest",
     "knn": "Nearest neighbours",
     "lof": "LOF",
-    "no_programs": "No programs",
+    "no_programs": "Distance from the mean",
+    "one_column": "One column",
+    "kernel_density": "Kernel density",
     "formula": "FormulaDetector (ours)",
     "formula_small": "Ours, only 20 formulas and 32 centres",
     "formula_unevolved": "Ours, without evolution",

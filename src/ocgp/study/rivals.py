@@ -1,6 +1,7 @@
 """The outlier detectors that the GP is compared with, and a user's own."""
 
 from collections.abc import Callable
+from inspect import signature
 from pkgutil import resolve_name
 from typing import Any, NamedTuple, Self
 
@@ -23,7 +24,9 @@ class Method(NamedTuple):
 
     def decisions(self, train: np.ndarray, test: np.ndarray, seed: int) -> np.ndarray:
         if self.scale:
-            train, test = map(StandardScaler().fit(train).transform, (train, test))
+            scaler = StandardScaler().fit(train)
+            train = scaler.transform(train)
+            test = scaler.transform(test)
         return self.make(seed).fit(train).decision_function(test)
 
 
@@ -83,8 +86,9 @@ ROSTER = {
 def baseline(name: str, spec: dict[str, Any]) -> Method:
     """A method from the config's `fair.baselines`."""
     place = f"Config, at fair.baselines.{name}"
+    params = spec.get("params", {})
     try:
-        kind, params = resolve_name(spec["estimator"]), spec.get("params", {})
+        kind = resolve_name(spec["estimator"])
         known = kind(**params).get_params()
     except (AttributeError, ImportError, TypeError, ValueError) as error:
         raise InputError(f"{place}: cannot make a {spec['estimator']}: {error}.") from None
@@ -96,4 +100,8 @@ def baseline(name: str, spec: dict[str, Any]) -> Method:
 
     if not hasattr(make(0), "decision_function"):
         raise InputError(f"{place}: {spec['estimator']} has no decision_function for new rows.")
+    try:
+        signature(make(0).fit).bind("rows")
+    except (AttributeError, TypeError):
+        raise InputError(f"{place}: {spec['estimator']} cannot be fitted without labels.") from None
     return Method(make, spec.get("scale", True))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ocgp.study.data.splits import stream
-from ocgp.study.replication.readings import CHOICES, POST, REFUTED_FOR_SVMS, Reading
+from ocgp.study.replication.readings import CHOICES, POST, REFUTED_FOR_SVMS, Assumptions
 
 LEVELS = {name: choice.defensible for name, choice in CHOICES.items()}
 FITTED = [name for name, choice in CHOICES.items() if choice.stage != POST]
@@ -43,7 +43,7 @@ def design(n_replicas: int) -> list[dict[str, Any]]:
     ]
 
 
-def crossed(choices: dict[str, Any]) -> list[Reading]:
+def crossed(choices: dict[str, Any]) -> list[Assumptions]:
     """A replica's readings: one for each way to post-process."""
     ways = product(*(LEVELS[name] for name in CROSSED))
-    return [Reading(choices | dict(zip(CROSSED, way, strict=True))) for way in ways]
+    return [Assumptions(choices | dict(zip(CROSSED, way, strict=True))) for way in ways]

@@ -9,13 +9,13 @@ import pandas as pd
 from ocgp.study.jobs.job import log
 from ocgp.study.replication.baselines import sweep_svms
 from ocgp.study.replication.problem import Problem
-from ocgp.study.replication.readings import Reading
+from ocgp.study.replication.readings import Assumptions
 from ocgp.study.replication.runs import Experiment, tabulate
 from ocgp.study.rivals import rival_aurocs
 
 
 def run_seeds(
-    experiment: Experiment, ways: list[Reading], n_seeds: int
+    experiment: Experiment, ways: list[Assumptions], n_seeds: int
 ) -> list[dict[str, pd.DataFrame]]:
     """The points and runs of each way to post-process. They share their fits."""
     by_seed = [experiment.sweep_under(ways, experiment.train(seed)) for seed in range(n_seeds)]
@@ -23,7 +23,7 @@ def run_seeds(
 
 
 def run_replica(
-    ways: list[Reading],
+    ways: list[Assumptions],
     split: int,
     tables: dict[str, pd.DataFrame],
     settings: dict[str, dict[str, Any]],

@@ -9,7 +9,7 @@ import pandas as pd
 from multiverse.design import FITTED, REPLICA_SPLITS
 from ocgp.study.jobs.tables import read
 from ocgp.study.replication.problem import Problem
-from ocgp.study.replication.readings import Reading
+from ocgp.study.replication.readings import Assumptions
 from ocgp.study.replication.runs import Experiment
 
 N_RUNS = 8
@@ -26,7 +26,7 @@ def run_again(
     rows = {}
     for row in np.linspace(0, len(runs) - 1, N_RUNS, dtype=int):
         key = runs.loc[row, ["replica", "dataset", "seed"]].to_dict()
-        reading = Reading({**levels.loc[key["replica"]], "max_fpr": RUN_FILTER})
+        reading = Assumptions({**levels.loc[key["replica"]], "max_fpr": RUN_FILTER})
         own, split = settings[key["dataset"]], REPLICA_SPLITS + int(key["replica"])
         problem = Problem.pose(reading, tables[key["dataset"]], own, split)
         experiment = Experiment(reading, problem, own["gp"])

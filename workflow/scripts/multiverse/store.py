@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from ocgp.study.replication.readings import Reading
+from ocgp.study.replication.readings import Assumptions
 
 
-def save(folder: Path, name: str, ways: list[Reading], tables: dict[str, pd.DataFrame]) -> None:
+def save(folder: Path, name: str, ways: list[Assumptions], tables: dict[str, pd.DataFrame]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     readings = [{"way": way, "name": name, **r.choices} for way, r in enumerate(ways)]
     for kind, table in (tables | {"readings": pd.DataFrame(readings)}).items():

@@ -7,9 +7,11 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from ocgp.errors import InputError
+from ocgp.study.jobs.stamp import leave_mark
 
 log = logging.getLogger("ocgp")
 # Not a `benchmark:`, which samples a job only twice a minute and so misses its end.
@@ -19,6 +21,7 @@ DONE = "Rule %s is done in %.2f s, and with its start took %.2f s of processor t
 @contextmanager
 def logged(job: Any) -> Iterator[None]:
     """Log to the job's file. Our own warnings and every failure also reach the terminal."""
+    leave_mark(Path(job.input.stamp))
     logging.basicConfig(
         filename=job.log[0],
         filemode="w",

@@ -1,9 +1,8 @@
 """Execute a notebook, and turn what it shows into a page. The pages are written in notebooks/."""
 
-import os
 import re
 from base64 import b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 from pprint import pformat
@@ -29,21 +28,6 @@ def execute(path: str | Path, folder: Path, **parameters: object) -> nbformat.No
     )
     client = NotebookClient(notebook, km=manager, record_timing=False)
     return client.execute(cwd=str(folder), cleanup_kc=True)
-
-
-def keep(source: str, copy: str, page: str, inputs: Iterable[str]) -> nbformat.NotebookNode:
-    """Execute a page's notebook among its results, and leave a copy there that runs again."""
-    folder = Path(copy).absolute().parent
-    notebook = execute(
-        source,
-        folder,
-        NOTEBOOKS=str(Path(source).absolute().parent),
-        RESULTS=".",
-        PAGE=page,
-        INPUTS=[os.path.relpath(path, folder) for path in inputs],
-    )
-    nbformat.write(notebook, copy)
-    return notebook
 
 
 def to_markdown(notebook: nbformat.NotebookNode, with_code: bool = False) -> str:

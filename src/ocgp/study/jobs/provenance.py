@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from functools import cache
 from glob import glob
 from importlib.metadata import distributions, packages_distributions
-from importlib.util import find_spec
 from pathlib import Path
 
 from ocgp import __version__
@@ -29,20 +28,19 @@ def digest(*paths: str | Path) -> str:
 @cache
 def version_of(package: str) -> str:
     """With no version if it is not installed."""
+    if package == "python":
+        return f"python=={platform.python_version()}"
     found = next((known.version for known in distributions(name=package)), "")
-    return f"{package}=={platform.python_version() if package == 'python' else found}"
+    return f"{package}=={found}"
 
 
-def module_state(names: Iterable[str]) -> list[str]:
-    """For each of a user's modules: its package's version, or else a digest of its files."""
-    found: list[str] = []
-    for top in sorted({name.partition(".")[0] for name in names}):
-        if (spec := find_spec(top)) and "site-packages" in (spec.origin or ""):
-            found += map(version_of, packages_distributions().get(top, []))
-        elif spec:  # A single file may import those beside it.
-            beside = sorted(Path(spec.origin or "").parent.glob("*.py"))
-            found.append(digest(*spec.submodule_search_locations or beside))
-    return found
+def versions_of_modules(names: Iterable[str]) -> list[str]:
+    """The versions of the packages that hold some dotted names."""
+    tops = sorted({name.partition(".")[0] for name in names})
+    if not tops:
+        return []
+    packages = packages_distributions()
+    return [version_of(package) for top in tops for package in packages.get(top, [])]
 
 
 def versions() -> list[str]:
@@ -60,7 +58,9 @@ def commit(root: Path) -> str:
     try:
         head = git("rev-parse", "--short=12", "HEAD").strip()
         # Publishing a run changes docs/, and that is no change to what made the run.
-        edited = git("status", "--porcelain", "--untracked-files=no", "--", ".", ":!docs")
+        edited = git("status", "--porcelain", "--untracked-files=no", "--", ".", ":!*docs/*")
     except (OSError, subprocess.CalledProcessError):
         return f"ocgp {__version__}"
-    return f"{head} with uncommitted changes" if edited else head
+    if edited:
+        return f"{head} with uncommitted changes"
+    return head

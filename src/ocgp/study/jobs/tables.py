@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from ocgp.study.data.relabelled import relabel
-from ocgp.study.names import RELABELLED
+from ocgp.study.data.relabelled import RELABELLED, relabel
 
+PACKED = ("shapes", "program_axis", "programs")  # too long to publish as text
 POINT_COLUMNS = ["dataset", "split", "method", "seed", "setting", "dr", "fpr", "accuracy", "status"]
 
 
@@ -62,3 +62,11 @@ def published_name(path: str | Path) -> str:
         case (*_, "readings", reading, "tables", name):
             return f"{reading}/{name}"
     return Path(path).stem
+
+
+def published_file(path: str | Path) -> str:
+    """Where a table lies within a published page's folder."""
+    name = f"tables/{published_name(path)}.csv"
+    if Path(path).stem in PACKED:
+        return f"{name}.gz"
+    return name

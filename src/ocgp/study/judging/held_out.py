@@ -4,16 +4,12 @@ Each has the split's held-out targets, and any quarter of the other class. They 
 fits, so they give a share and a spread, but are no independent cases for an interval.
 """
 
-from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ocgp.study.data.splits import Split, stream
-from ocgp.study.jobs.tables import place, read
-from ocgp.study.judging.bootstrap import Scored
 
 
 def draw_test_sets(split: Split, n: int, *seeds: int) -> np.ndarray:
@@ -22,7 +18,8 @@ def draw_test_sets(split: Split, n: int, *seeds: int) -> np.ndarray:
     The first is the split's own.
     """
     own = np.append(np.where(split.is_target, 1, -1), np.zeros(len(split.rest), int))
-    sets, others = np.tile(own, (n, 1)), ~split.labels
+    sets = np.tile(own, (n, 1))
+    others = ~split.labels
     sets[1:, others] = stream("test sets", *seeds).permuted(sets[1:, others], axis=1)
     return sets
 
@@ -74,38 +71,6 @@ class Looks(NamedTuple):
         return pd.DataFrame(keys | {name: values[taken] for name, values in rates.items()})
 
 
-class Stored(NamedTuple):
-    """What the paper's experiment left in a split's folder."""
-
-    dataset: str
-    number: int
-    split: Split
-    votes: np.ndarray  # a line for each seed
-    runs: pd.DataFrame
-    looks: dict[str, Looks]  # of each method
-
-    @classmethod
-    def beside(cls, votes_file: str) -> "Stored":
-        folder, votes = Path(votes_file).parent, np.load(votes_file)["votes"]
-        scores = np.load(folder / "scaled_svm_scores.npy")
-        fitted = read(folder / "scaled_svm_points.csv").dropna(subset="accuracy")
-        looks = {"gp": Looks.of_votes(votes)} | {
-            str(method): Looks.of_scores(own["setting"].to_numpy(), scores[own.index])
-            for method, own in fitted.groupby("method", sort=False)
-        }
-        split, runs = Split.load(folder / "split.npz"), read(folder / "gp_runs.csv")
-        return cls(*place(votes_file), split, votes, runs, looks)
-
-    def scored(self) -> list[Scored]:
-        """Each GP run, with the votes that it chose in training."""
-        scores = self.votes - self.runs[["min_votes"]].to_numpy() + 0.5
-        return [Scored(self.number, self.split.rows, self.split.labels, own) for own in scores]
-
-
-def with_test_sets(
-    stored: list[Stored], n: int, split_seed: int
-) -> Iterator[tuple[Stored, np.ndarray]]:
-    """Each split with its part of about `n` test sets for its data set."""
-    each = max(1, n // len({one.number for one in stored}))
-    for one in stored:
-        yield one, draw_test_sets(one.split, each, split_seed, one.number)
+def draw_share(split: Split, n: int, n_splits: int, split_seed: int, number: int) -> np.ndarray:
+    """One split's part of about `n` test sets for its data set."""
+    return draw_test_sets(split, max(1, n // n_splits), split_seed, number)

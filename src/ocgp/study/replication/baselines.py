@@ -13,7 +13,7 @@ from ocgp.study.jobs.job import log
 from ocgp.study.metrics import rates
 from ocgp.study.replication.nu import nu_grid, nu_max
 from ocgp.study.replication.problem import Problem
-from ocgp.study.replication.readings import Reading
+from ocgp.study.replication.readings import Assumptions
 from ocgp.study.replication.working_set import fit_on_working_set
 from ocgp.svm import PlainOffsetSVM
 
@@ -74,7 +74,7 @@ class SVMs(NamedTuple):
     working_set: bool
 
     @classmethod
-    def under(cls, reading: Reading, problem: Problem) -> Self:
+    def under(cls, reading: Assumptions, problem: Problem) -> Self:
         level = reading["svm_scaling"]
         raw = level == "none" or (level == "gp" and reading["scaling"] == "none")
         if raw:
@@ -119,7 +119,7 @@ class SVMs(NamedTuple):
 
 
 def sweep_svms(
-    reading: Reading, problem: Problem, svm: dict[str, Any], nu_step: float | None
+    reading: Assumptions, problem: Problem, svm: dict[str, Any], nu_step: float | None
 ) -> tuple[pd.DataFrame, np.ndarray]:
     svms = SVMs.under(reading, problem)
     grids = {"ocsvm": svm["nus"], "nusvm": svms.binary_nus(nu_step), "wocsvm": svm["nus"]}

@@ -11,7 +11,7 @@ from ocgp.outliers import sample_outliers
 from ocgp.study.data.planted import planted_problem
 from ocgp.study.data.splits import Split, make_split, stream
 from ocgp.study.encoding import Encoding
-from ocgp.study.replication.readings import Reading
+from ocgp.study.replication.readings import Assumptions
 
 
 def scaler(targets: np.ndarray, scaling: str) -> tuple[np.ndarray, np.ndarray]:
@@ -28,7 +28,7 @@ def scaler(targets: np.ndarray, scaling: str) -> tuple[np.ndarray, np.ndarray]:
 
 
 def split_under(
-    reading: Reading, table: pd.DataFrame, settings: dict[str, Any], number: int
+    reading: Assumptions, table: pd.DataFrame, settings: dict[str, Any], number: int
 ) -> tuple[Split, Encoding]:
     zeros = dict.fromkeys(table.select_dtypes("float"), 0.0) if reading["gaps"] == "zero" else {}
     split, encoding = make_split(table.fillna(zeros) if zeros else table, settings, number)
@@ -36,7 +36,7 @@ def split_under(
 
 
 def make_outliers(
-    reading: Reading, split: Split, settings: dict[str, Any], number: int
+    reading: Assumptions, split: Split, settings: dict[str, Any], number: int
 ) -> np.ndarray:
     """Drawn around the scaled targets, and returned in the table's own units."""
     factor, shift = scaler(split.targets, reading["scaling"])
@@ -63,7 +63,7 @@ class Problem:
 
     @classmethod
     def pose(
-        cls, reading: Reading, table: pd.DataFrame | None, settings: dict[str, Any], number: int
+        cls, reading: Assumptions, table: pd.DataFrame | None, settings: dict[str, Any], number: int
     ) -> Self:
         """The split of this number or, without a table, the planted problem of this number."""
         if table is None:

@@ -4,14 +4,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
-DATA, OUTLIERS, EVOLUTION, POST, SVM = "data", "outliers", "evolution", "post-processing", "svm"
+# The stages of the experiment.
+DATA = "data"
+OUTLIERS = "outliers"
+EVOLUTION = "evolution"
+POST = "post-processing"
+SVM = "svm"
 
 
 class Choice(NamedTuple):
     stage: str
     title: str
     levels: dict[Any, str]  # each in words, the default first
-    switches: tuple[str, ...] = ()  # of `OneClassGP(reading=...)`, for each level but the default
+    switches: Mapping[Any, str] = {}  # For a level, its name in `OneClassGP(reading=...)`.
     limits: tuple[float, float] | None = None  # Between these, a user may give any other number.
     excluded: Mapping[Any, str] = {}  # Levels that run, but are no readings of the paper, and why.
 
@@ -62,19 +67,19 @@ CHOICES = {
         EVOLUTION,
         "Target partitions",
         {"shuffled": "partitions of shuffled targets", "ordered": "partitions in the file's order"},
-        ("ordered_partitions",),
+        switches={"ordered": "ordered_partitions"},
     ),
     "operands": Choice(
         EVOLUTION,
         "Table 2's instruction types",
         {"inputs": "4 in 5 operands are inputs", "registers": "4 in 5 operands are registers"},
-        ("register_operands",),
+        switches={"registers": "register_operands"},
     ),
     "registers": Choice(
         EVOLUTION,
         "Registers at the start",
         {"zeros": "registers start at 0", "inputs": "registers start as the inputs"},
-        ("registers_from_inputs",),
+        switches={"inputs": "registers_from_inputs"},
     ),
     "division": Choice(
         EVOLUTION,
@@ -84,32 +89,32 @@ CHOICES = {
             "zero": "division by 0 gives 0",
             "one": "division by 0 gives 1",
         },
-        ("zero_quotient", "unit_quotient"),
+        switches={"zero": "zero_quotient", "one": "unit_quotient"},
     ),
     "selection": Choice(
         EVOLUTION,
         "Subset selection",
         {"mixed": "draws go by difficulty or by age", "summed": "draws go by difficulty plus age"},
-        ("summed_weights",),
+        switches={"summed": "summed_weights"},
     ),
     "subset": Choice(
         EVOLUTION,
         "The subset of 100",
         {"in_all": "100 rows in a subset", "outliers": "100 outliers beside the targets"},
-        ("extra_outliers",),
+        switches={"outliers": "extra_outliers"},
     ),
     "subsets": Choice(
         EVOLUTION,
         "Subsets per block",
         {"by_error": "more subsets for more errors", "all": "always five subsets"},
-        ("all_subsets",),
+        switches={"all": "all_subsets"},
         excluded={"all": "step 4h of Figure 1 makes their number depend on the errors"},
     ),
     "ties": Choice(
         EVOLUTION,
         "A target tied with an outlier",
         {"dropped": "a tied target is in no region", "kept": "a tied target stays in its region"},
-        ("keep_tied_targets",),
+        switches={"kept": "keep_tied_targets"},
     ),
     "size": Choice(
         EVOLUTION,
@@ -118,7 +123,7 @@ CHOICES = {
             "written": "size counts all instructions",
             "effective": "size counts effective instructions",
         },
-        ("effective_size",),
+        switches={"effective": "effective_size"},
     ),
     "overlap": Choice(
         EVOLUTION,
@@ -128,19 +133,19 @@ CHOICES = {
             "share": "overlap as a share",
             "peers": "overlap with tournament peers",
         },
-        ("overlap_as_share", "overlap_with_peers"),
+        switches={"share": "overlap_as_share", "peers": "overlap_with_peers"},
     ),
     "overlap_with": Choice(
         EVOLUTION,
         "Whose targets overlap counts",
         {"own": "overlap with one archive", "all": "overlap with all archives"},
-        ("overlap_across_archives",),
+        switches={"all": "overlap_across_archives"},
     ),
     "count": Choice(
         EVOLUTION,
         "The count on a block",
         {"cutoff": "a block counts the cutoff's targets", "region": "a block counts the region's"},
-        ("region_count",),
+        switches={"region": "region_count"},
     ),
     "cutoffs": Choice(
         EVOLUTION,
@@ -150,7 +155,7 @@ CHOICES = {
             "narrow": "cutoffs out to 3 deviations",
             "even": "cutoffs evenly spaced in confidence",
         },
-        ("narrow_cutoffs", "even_cutoffs"),
+        switches={"narrow": "narrow_cutoffs", "even": "even_cutoffs"},
     ),
     "knee": Choice(
         EVOLUTION,
@@ -159,7 +164,7 @@ CHOICES = {
             "difference": "the knee is the largest DR minus FPR",
             "corner": "the knee is nearest the corner",
         },
-        ("corner_knee",),
+        switches={"corner": "corner_knee"},
     ),
     "flat": Choice(
         EVOLUTION,
@@ -169,13 +174,13 @@ CHOICES = {
             "nothing": "a flat Gaussian accepts nothing",
             "dropped": "a flat Gaussian's program is dropped",
         },
-        ("flat_accepts_nothing", "flat_is_dropped"),
+        switches={"nothing": "flat_accepts_nothing", "dropped": "flat_is_dropped"},
     ),
     "clones": Choice(
         EVOLUTION,
         "Clones on a block",
         {"once": "clones are ranked once", "each": "every clone competes"},
-        ("clones_compete",),
+        switches={"each": "clones_compete"},
     ),
     "crowding": Choice(
         EVOLUTION,
@@ -184,13 +189,13 @@ CHOICES = {
             "scaled": "distances between scaled objectives",
             "raw": "distances between raw objectives",
         },
-        ("unscaled_crowding",),
+        switches={"raw": "unscaled_crowding"},
     ),
     "gaussian": Choice(
         EVOLUTION,  # It is part of section 3.7, but acts within a fit.
         "The Gaussian, at the end",
         {"kept": "the last block's Gaussian stays", "refitted": "the Gaussian is fitted again"},
-        ("refit_gaussian",),
+        switches={"refitted": "refit_gaussian"},
     ),
     "max_fpr": Choice(
         POST,
@@ -212,7 +217,7 @@ CHOICES = {
             "kept": "flat programs stay in the end",
             "removed": "flat programs are removed in the end",
         },
-        ("flat_is_removed",),
+        switches={"removed": "flat_is_removed"},
     ),
     "duplicates": Choice(
         POST,
@@ -222,7 +227,7 @@ CHOICES = {
             "written": "duplicates by written code",
             "band": "duplicates by effective code and band",
         },
-        ("written_duplicates", "band_duplicates"),
+        switches={"written": "written_duplicates", "band": "band_duplicates"},
     ),
     "svm_scaling": Choice(
         SVM,
@@ -247,8 +252,8 @@ def of_stages(choices: Mapping[str, Any], *stages: str) -> dict[str, Any]:
 
 
 @dataclass(frozen=True)
-class Reading:
-    """All that an experiment assumes. A choice that is not given stays at its default."""
+class Assumptions:
+    """A reading, and what a variant changes beyond it. A choice not given has its default."""
 
     choices: Mapping[str, Any] = field(default_factory=dict)
     # A variant or a control may also go beyond the paper's text:
@@ -267,23 +272,26 @@ class Reading:
         """With the changes of one of the config's `variants`, or of a control."""
         outliers = dict(variant.get("outliers", {}))
         shape = outliers.pop("shape", self.shape)
-        scaling = {"scaling": "symmetric"} if variant.get("scale") else {}
-        changed = self.but(**scaling, **outliers, **variant.get("choices", {}))
-        controls = {key: variant[key] for key in ("few_outliers", "evolved") if key in variant}
-        return replace(changed, gp=variant.get("gp", {}), shape=shape, **controls)
+        changed = self
+        if variant.get("scale"):
+            changed = changed.but(scaling="symmetric")
+        changed = changed.but(**outliers).but(**variant.get("choices", {}))
+        few_outliers = variant.get("few_outliers", self.few_outliers)
+        return replace(changed, gp=variant.get("gp", {}), shape=shape, few_outliers=few_outliers)
 
     def parameters(self, base: Mapping[str, Any]) -> dict[str, Any]:
         """`OneClassGP`'s parameters: those of `base`, then the choices, then the variant's."""
-        chosen = [
-            choice.switches[[*choice.levels].index(self[name]) - 1]
-            for name, choice in CHOICES.items()
-            if choice.switches and self[name] != DEFAULT[name]
-        ]
-        switches = unsettled(base.get("reading", []), self.choices) + chosen
+        switches = unsettled(base.get("reading", []), self.choices)
+        for name, choice in CHOICES.items():
+            if self[name] in choice.switches:
+                switches.append(choice.switches[self[name]])
         varied = self.gp.get("reading", [])
-        reopened = [name for name, choice in CHOICES.items() if {*choice.switches} & {*varied}]
-        own = {"max_fpr": self["max_fpr"]} if "max_fpr" in self.choices else {}
-        found = {**base, **own, **self.gp, "reading": [*unsettled(switches, reopened), *varied]}
+        reopened = [name for name, own in CHOICES.items() if {*own.switches.values()} & {*varied}]
+        found = dict(base)
+        if "max_fpr" in self.choices:
+            found["max_fpr"] = self["max_fpr"]
+        found |= self.gp
+        found["reading"] = [*unsettled(switches, reopened), *varied]
         if not self.evolved:
             n_blocks = UNEVOLVED_BLOCKS_PER_ARCHIVE * found["n_archives"]
             found |= {"n_tournaments": 0, "n_blocks": n_blocks}
@@ -292,5 +300,5 @@ class Reading:
 
 def unsettled(switches: Iterable[str], choices: Iterable[str]) -> list[str]:
     """The switches, less those of some choices that a later layer settles."""
-    replaced = {switch for name in choices for switch in CHOICES[name].switches}
+    replaced = {switch for name in choices for switch in CHOICES[name].switches.values()}
     return [switch for switch in switches if switch not in replaced]

@@ -15,7 +15,7 @@ from ocgp.gp.parameters import switches
 from ocgp.gp.post_processing import Ensemble, fence_around, participants, votes_required
 from ocgp.study.metrics import auroc
 from ocgp.study.replication.problem import Problem
-from ocgp.study.replication.readings import Reading
+from ocgp.study.replication.readings import Assumptions
 
 COURSE_STEP = 20  # After so many blocks, a run's course keeps one block in so many.
 
@@ -48,7 +48,7 @@ def compile_engine() -> None:
 class Experiment:
     """The GP on one split of one data set, under one reading."""
 
-    reading: Reading
+    reading: Assumptions
     problem: Problem
     gp: dict[str, Any]  # Table 2
 
@@ -79,7 +79,7 @@ class Experiment:
         """Step 5, and the test at each number of votes."""
         return next(self.sweep_under([self.reading], trained))
 
-    def sweep_under(self, readings: Iterable[Reading], trained: Trained) -> Iterator[Run]:
+    def sweep_under(self, readings: Iterable[Assumptions], trained: Trained) -> Iterator[Run]:
         """The same under readings that differ from the experiment's only in post-processing."""
         model, runs = trained.model, {}
         for reading in readings:

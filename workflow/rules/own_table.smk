@@ -1,0 +1,63 @@
+# A user's table. It takes the rules of the paper's experiment, and keeps to its own folder.
+
+
+rule read_table:
+    """Read a labelled table of your own."""
+    input:
+        **code("read_table"),
+        file=users_file,
+    output:
+        table="<results>/{own}/table.parquet",
+        notes="<results>/{own}/notes.json",
+    log:
+        "<results>/logs/{own}/read_table.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=table_memory,
+    params:
+        settings=lambda w: config["tables"][w.own],
+        content=lambda w: digest(config["tables"][w.own]["path"]),
+        software=software_of_the_detector(),
+    script:
+        "../scripts/read_table.py"
+
+
+use rule make_tables as make_own_tables with:
+    input:
+        **code("make_tables"),
+        main_points=["<results>/{own}/operating_points.csv"],
+        gp=["<results>/{own}/split-0/gp_points.csv"],
+        svms=["<results>/{own}/split-0/scaled_svm_points.csv"],
+        runs=["<results>/{own}/split-0/gp_runs.csv"],
+        counts=["<results>/{own}/split-0/counts.csv"],
+        programs=["<results>/{own}/split-0/programs.csv"],
+        evolution=["<results>/{own}/split-0/evolution.csv"],
+        axis=["<results>/{own}/split-0/program_axis.csv"],
+    output:
+        **tables(*contents.GRID, under="{own}/"),
+    log:
+        "<results>/logs/{own}/make_tables.log",
+
+
+rule fit_detector:
+    """Fit a FormulaDetector to take home, and explain the most unusual test rows."""
+    input:
+        **code("fit_detector"),
+        table="<results>/{dataset}/table.parquet",
+        split="<results>/{dataset}/split-0/split.npz",
+    output:
+        model="<results>/{dataset}/model.json",
+        on_features="<results>/{dataset}/detector.json",
+        explained="<results>/{dataset}/explained.csv",
+    log:
+        "<results>/logs/{dataset}/fit_detector.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=table_memory,
+    params:
+        settings=setting("split_seed", table=lambda w: config["tables"].get(w.dataset, {})),
+        software=software_of_the_detector(),
+    script:
+        "../scripts/fit_detector.py"
