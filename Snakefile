@@ -47,6 +47,7 @@ rule replication:
     """Make the paper's tables and figures alone: results/replication.html."""
     input:
         "<results>/replication.html" if PAPER else rules.all.input,
+        table_files(contents.REPLICATION) if PAPER else [],
 
 
 rule multiverse:

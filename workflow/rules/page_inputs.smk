@@ -45,7 +45,7 @@ def page_of(w):
     if not PAPER:
         sys.exit("That page is about the paper's data sets, and `datasets` has none of them.")
     if w.folder or w.page == "replication":
-        results = table_files(contents.REPLICATION, w.folder)
+        results = table_files(contents.READING, w.folder)
         if READINGS[w.folder] == "default":
             return "replication", results
         return "reading", results + against_default(w.folder)

@@ -7,8 +7,9 @@ JUDGED = ["claims", "test_sets", "few_outliers"]
 LOOKS = ["best_cases", "validated", "controls"]
 EXPERIMENTS = ["intervals", "participants", "variants", "learning", "learning_splits", "breast"]
 
-REPLICATION = ["paper", *GRID, "raw_points", *JUDGED]
-SECOND_READING = [*GRID, "raw_points", *JUDGED, *LOOKS]
+READING = ["paper", *GRID, *JUDGED]  # what the page of any reading shows
+REPLICATION = [*READING, "raw_points"]
+SECOND_READING = [*GRID, *JUDGED, *LOOKS]
 STUDY = [*REPLICATION, *LOOKS, "leads", "fair", "fair_intervals", *EXPERIMENTS]
 STUDY += ["bands", "band_changes", "widths", "classes", "noise", "shapes"]
 OWN_TABLE = [*GRID]
