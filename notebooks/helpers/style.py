@@ -4,23 +4,29 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+import matplotlib
 import numpy as np
 import PIL.Image
 import seaborn as sns
-from IPython.display import Image, display
+from IPython.display import Image, Markdown, display
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, PercentFormatter, StrMethodFormatter
 
-from helpers.words import title
+from helpers.words import source, title
 
-BLUE, GREEN, ORANGE, RED = "#0072B2", "#009E73", "#E69F00", "#D55E00"
-GREY, PALE = "#666666", "#b0b0b0"
+BLUE = "#0072B2"
+GREEN = "#009E73"
+ORANGE = "#E69F00"
+RED = "#D55E00"
+GREY = "#666666"
+PALE = "#b0b0b0"
 # A marker goes with each colour, for print.
 STYLES = {
     "gp": (BLUE, "o"),
+    "pooled_gp": (RED, "H"),
     "ocsvm": (ORANGE, "s"),
     "nusvm": ("#CC79A7", "^"),
     "wocsvm": (GREEN, "D"),
@@ -32,11 +38,14 @@ STYLES = {
     "rules": (ORANGE, "o"),
     "boosted": (BLUE, "s"),
 }
-WIDE, NARROW, DPI = 8.6, 4.0, 170  # A figure's width in inches, on a page and on a phone.
+WIDE = 8.6  # a figure's width in inches, on a page
+NARROW = 4.0  # and on a phone
+DPI = 170
 
 # Without parse_math, dollar signs in a user's column name stay text.
 RC: dict[str, Any] = {"text.parse_math": False, "grid.color": "#e8e8e8", "axes.edgecolor": PALE}
 RC["axes.titley"] = 1.0  # This spares a slow search for each title's place.
+matplotlib.rcdefaults()  # A user's own matplotlibrc must change no page.
 sns.set_theme(context="paper", style="whitegrid", font_scale=1.1, rc=RC)
 
 
@@ -105,7 +114,8 @@ def save(figure: Figure, path: Path) -> None:
             entries.values(), entries, loc="outside lower center", ncols=fit, frameon=False
         )
     figure.set_dpi(DPI)
-    (canvas := FigureCanvasAgg(figure)).draw()  # `savefig` would draw it twice.
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()  # `savefig` would draw it twice.
     drawn = PIL.Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
     path.parent.mkdir(parents=True, exist_ok=True)
     drawn.quantize(255, PIL.Image.Quantize.MAXCOVERAGE).save(path)
@@ -115,12 +125,19 @@ def shower(results: str | Path, page: str) -> Callable[..., None]:
     """A page's `show`, which saves a figure under the results and puts it on the page."""
 
     def show(
-        figure: Figure, name: str, alt: str, narrow: Callable[[Figure], Figure | None] = stack
+        figure: Figure,
+        name: str,
+        alt: str,
+        narrow: Callable[[Figure], Figure | None] = stack,
+        links: str = "",
     ) -> None:
         """`alt` is for a reader who cannot see it. `narrow` lays it out for a phone."""
-        path = Path(results, link := f"figures/{page}/{name}.png")
+        link = f"figures/{page}/{name}.png"
+        path = Path(results, link)
         save(figure, path)
         display(Image(filename=path, retina=True, alt=alt), metadata={"page": f"![{alt}]({link})"})
+        if links:
+            display(Markdown(source(links)))
         save(narrow(figure) or figure, path.parent / "narrow" / path.name)
 
     return show

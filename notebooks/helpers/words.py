@@ -54,7 +54,9 @@ def span(values: Any, style: str = ".2f") -> str:
 def share_of(row: Any) -> str:
     """A share of the multiverse's readings, with its interval."""
     low, high = share(row["share_low"]), share(row["share_high"])
-    return share(row["share"]) + f" <small>({low} to {high})</small>" * (low != "–")
+    if low == "–":
+        return share(row["share"])
+    return f"{share(row['share'])} <small>({low} to {high})</small>"
 
 
 def count(n: int, noun: str, plural: str = "") -> str:
@@ -74,7 +76,12 @@ def each(values: pd.Series, style: str = ".2f") -> str:
     return series(f"{number(value, style)} on {name(dataset)}" for dataset, value in values.items())
 
 
-def table(cells: pd.DataFrame, caption: str) -> Markdown:
+def source(links: str) -> str:
+    """The line under a table or a figure that leads to its data."""
+    return f'<small class="source">Data: {links}</small>'
+
+
+def table(cells: pd.DataFrame, caption: str, links: str = "") -> Markdown:
     """Cells that are already text, under their caption. Data sets get their titles."""
     cells = cells.fillna("").rename(index=lambda n: names.PAPER_SETS.get(n, n))
     cells = cells.rename(columns=lambda n: names.PAPER_SETS.get(n, n))
@@ -85,4 +92,7 @@ def table(cells: pd.DataFrame, caption: str) -> Markdown:
     head = [*(n or "" for n in cells.index.names), *cells.columns]
     rows = [head, ["---"] * len(head), *np.hstack([labels, cells])]
     lines = ("| " + " | ".join(map(str, row)) + " |" for row in rows)
-    return Markdown(caption.strip() + "\n\n" + "\n".join(lines))
+    parts = [caption.strip(), "\n".join(lines)]
+    if links:
+        parts.append(source(links))
+    return Markdown("\n\n".join(parts))
