@@ -1,3 +1,3 @@
-# For `--sdm conda`. Snakemake builds it away from the clone, so the script beside it adds the rest.
-channels: [conda-forge, nodefaults]
+# For `--sdm conda`. ocgp.smk adds the locked packages, and the clone.
+channels: [conda-forge]
 dependencies: [python=3.11, pip]
