@@ -184,7 +184,7 @@ class FormulaDetector(Fitted):
         table = inputs.new_table(self, X, by_name=True)
         self.schema_.select(table, self._model.names)  # It names a column that is absent.
         strict = self.strict_rules_
-        strict = strict if rules is None else RulesFile(rules).instead_of(strict, table)
+        strict = strict if rules is None else RulesFile(rules).instead_of(strict, [table])
         return strict.wrong_cells(table).drop(columns=["rule", "place"])
 
     def explain(self, X: ArrayLike, top: int = 3) -> pd.DataFrame:

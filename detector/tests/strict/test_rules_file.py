@@ -74,9 +74,10 @@ def test_a_reason_says_what_should_be(check):
 
 
 @pytest.mark.parametrize("days", [["02/03/2024", "01/04/2024"], ["03/02/2024", "04/01/2024"]])
-def test_the_rules_settle_an_open_order_of_day_and_month(check, days):
+def test_an_open_order_of_day_and_month_is_the_one_that_breaks_fewer_rules(check, days):
     table = pd.DataFrame({"day": [*days, "01/01/2024"]})
-    assert check("expression: day >= 2024-03-01", table)["row"].tolist() == [2]
+    with pytest.warns(UserWarning, match="whether the day or the month comes first"):
+        assert check("expression: day >= 2024-03-01", table)["row"].tolist() == [2]
 
 
 def test_a_date_stands_for_its_whole_day(check):
@@ -102,9 +103,9 @@ def test_letter_case_tells_apart_ids_that_mix_it():
 
 
 def test_cents_count_where_they_are_written(check):
-    rows = [["9.50", "100", "954.00"], ["4.20", "2", "8.40"], ["1.10", "3", "3.40"]]
+    rows = [["9.52", "2", "19.00"], ["4.20", "2", "8.40"]]
     table = pd.DataFrame(rows, columns=["price", "qty", "total"], dtype="str")
-    assert check("expression: total = price * qty", table)["row"].tolist() == [0, 2]
+    assert check("expression: total = price * qty", table)["row"].tolist() == [0]
     assert check("expression: total = price * qty", table.astype(float)).empty
 
 
@@ -139,6 +140,8 @@ def test_python_names_what_it_cannot_use(check, tmp_path):
         check("not_null: a", "table.csv")
     with pytest.raises(InputError, match="a DataFrame, not a str"):
         ocgp.write_rules("table.csv", tmp_path / "new.yaml")
+    with pytest.raises(InputError, match="no rows"):
+        check("not_null: net", FIVE[:0])
     with pytest.raises(ValueError, match="not fitted"):
         ocgp.write_rules(ocgp.FormulaDetector(), tmp_path / "new.yaml")
 
@@ -149,15 +152,16 @@ def test_an_accepted_code_needs_its_first_zero(check):
 
 
 def test_an_equation_that_applies_to_no_row_was_not_checked(check):
-    with pytest.warns(UserWarning, match="No row has what this rule needs"):
+    with pytest.warns(UserWarning, match="5 rows were not checked by this rule"):
         check("expressions: {C: tax = 0.1 * net}\n    by: shop")
 
 
-def test_an_equation_holds_to_the_rounding_that_the_figures_show(check):
+def test_an_equation_holds_to_the_rounding_that_it_states(check):
     exact = np.random.default_rng(0).uniform(1, 99, (200, 2))
     table = pd.DataFrame(exact.round(2), columns=["a", "b"]).assign(c=exact.sum(axis=1).round(2))
     table.loc[7, "c"] += 0.04
-    assert check("expression: c = a + b", table)["row"].tolist() == [7]
+    assert check("expression: c = a + b\n    rounding: inputs", table)["row"].tolist() == [7]
+    assert len(check("expression: c = a + b", table)) > 40
     table["c"] = (table.a + table.b + 0.01 * (table.index == 9)).round(2)
     assert check("expression: c = a + b", table)["row"].tolist() == [9]
     whole = pd.DataFrame({"a": [100, 200, 300], "b": [100, 100, 200], "c": [300, 400, 501]})
@@ -193,7 +197,7 @@ def test_an_equation_holds_to_the_rounding_that_the_figures_show(check):
         ("accepted_values: shop\n    values: A, B", "line 3: .*square brackets"),
         ("key: shop\n    gives: tax\n    values: [[A, 1], [A, 2]]", "line 2: .*a key with two"),
         ("unique:", "line 2: unique has no value"),
-        ("not_null: net\nversion: 2", "line 3: version 2 is not known"),
+        ("not_null: net\nversion: 3", "line 3: version 3 is not known"),
         ("!!python/object/apply:os.getcwd []", "line 1: a rule has a kind"),
     ],
 )

@@ -263,7 +263,7 @@ def test_a_lone_word_under_numbers_or_codes_is_no_row(tmp_path, code, foot, n_ro
 def test_lines_without_quotes_are_cut_as_the_csv_module_cuts_them(texts, sep):
     lines = [f"{text}\n" for text in texts]
     found = [cells for _, cells in numbered(lines, Head([], sep), 0, Ledger())]
-    assert found == [cells or [""] for cells in records(lines, sep)]
+    assert found == list(records(lines, sep))
 
 
 @pytest.mark.parametrize(

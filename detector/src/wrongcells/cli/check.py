@@ -18,10 +18,14 @@ def run(arguments: Namespace) -> int:
     rate, path = arguments.rate or CHECK_RATE, arguments.file
     with working() as console, gathering(arguments, [path]) as findings:
         declared = RulesFile(arguments.rules) if arguments.rules else None
-        rows, flags = read_whole(arguments, console), None
+        wanted = None
+        if declared and arguments.wrong_only and not findings.rewrites_numbers:
+            wanted = declared.names
+        rows = read_whole(arguments, console, wanted)
+        flags = None
         console.stage = f"Checking {len(rows.table):,} rows"
         if declared:
-            strict = declared.rulebook(rows.table, rows.schema, dropped=rows.options.drop)
+            strict = declared.rulebook([rows.table], rows.schema, dropped=rows.options.drop)
             try:
                 flags = None if arguments.wrong_only else unusual(arguments, rows, console)[0]
             except InputError as error:  # Declared rules hold on a table of any size.
@@ -33,6 +37,8 @@ def run(arguments: Namespace) -> int:
             flags, model = unusual(arguments, rows, console)
             strict = model.strict_rules_
         findings.start(strict, [rows])
+        if declared and rows.doubtful is not None:
+            findings.doubt(strict, [rows.table], rows.doubtful)
         findings.add(rows, flags)
         return findings.deliver(None if flags is None else rate, console)
 

@@ -13,8 +13,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ocgp.cells.numbers import PLAIN, Cells, read_numbers, standard
-from ocgp.cells.text import key
+from ocgp.cells.numbers import PLAIN, Cells, standard
+from ocgp.cells.text import key, listing
 from ocgp.errors import InputError
 from wrongcells.cli import FAILED, lines, page, terminal
 from wrongcells.cli.console import Console
@@ -24,7 +24,7 @@ from wrongcells.cli.streams import say
 from wrongcells.cli.writers import SHEET_ROWS, WRITERS, drafting, write_workbook
 from wrongcells.strict.rulebook import Rulebook
 from wrongcells.tables.cells import as_series
-from wrongcells.tables.numbers import first_code
+from wrongcells.tables.numbers import first_code, read_numbers
 from wrongcells.tables.schema import CATEGORY, NUMBER, Schema
 
 PAGES, TYPED = (".html", ".htm"), (".parquet", ".pq", ".xlsx")
@@ -49,6 +49,12 @@ class Findings:
         self.sample = pd.DataFrame()  # rows drawn evenly from the whole file
         self.draws, self.rng = pd.Series(dtype=float), np.random.default_rng(arguments.seed)
 
+    @property
+    def rewrites_numbers(self) -> bool:
+        """Whether the output must know of each column if it holds numbers."""
+        has_marks = self.arguments.decimal == "," or self.arguments.thousands
+        return self.suffix in (*TYPED, *PAGES) or bool(self.draft and has_marks)
+
     def start(self, strict: Rulebook, chunks: Iterable[Rows]) -> None:
         rows, ours = next(iter(chunks)), lines.CELLS if self.arguments.wrong_only else []
         self.headings = lines.output_names(rows.cells.column_names, ours)
@@ -63,6 +69,19 @@ class Findings:
         self.check = strict.check(chunk.table for chunk in chunks)
         self.check.labels += 1
         self.check.unchecked += rows.unchecked
+
+    def doubt(self, strict: Rulebook, chunks: Iterable[pd.DataFrame], lines: pd.DataFrame) -> None:
+        """Skipped lines are unchecked if they may be rows, and would then break a rule."""
+        if lines.empty:
+            return
+        before, after = self.check.broken(), strict.check(chain(chunks, [lines]))
+        worse = [k for k, n in after.broken().items() if n > before.get(k, 0)]
+        if worse := worse or sorted(after.uncovered.keys() - self.check.uncovered.keys()):
+            self.check.unchecked.append(
+                f"Skipped line{'s' * (len(lines) > 1)} {listing(sorted(lines.index), 5)} may hold "
+                f"a row that breaks this rule: {after.rules[worse[0]].text(strict.columns)}. "
+                "Complete or delete it. A note may start with *, and units go in brackets."
+            )
 
     def add(self, rows: Rows, flags: pd.DataFrame | None) -> None:
         """The next chunk. Without `flags`, only wrong cells are wanted."""

@@ -13,7 +13,7 @@ from wrongcells.cli.arguments import FIT_RATE
 from wrongcells.cli.console import Console, working
 from wrongcells.cli.inputs import read_whole, refusing, review_columns
 from wrongcells.cli.models import read_chunks, read_model
-from wrongcells.cli.terminal import percent
+from wrongcells.cli.terminal import holding, percent
 from wrongcells.cli.writers import drafting
 from wrongcells.tables.layout import Layout
 from wrongcells.tables.reader import check_size
@@ -26,8 +26,10 @@ def run(arguments: Namespace) -> int:
             model, done = (recalibrate if arguments.recalibrate else learn)(arguments, console)
         console.note(*model.strict_rules_.unchecked)
         model.set_params(n_jobs=None).save(draft)
+    held = [*model.categories_, *model.strict_rules_.quoted_columns(), *model.columns_]
     print(
-        f"{done}, to flag up to {percent(model.false_alarm_rate)} of normal rows. Wrote {output}."
+        f"{done}, to flag up to {percent(model.false_alarm_rate)} of normal rows. Wrote {output}.",
+        holding(list(dict.fromkeys(held))),
     )
     return 0
 

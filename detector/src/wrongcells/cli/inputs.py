@@ -16,6 +16,7 @@ from ocgp.cells.text import key, listing, quoted
 from ocgp.errors import InputError
 from wrongcells.cli.arguments import READING
 from wrongcells.cli.console import Console
+from wrongcells.cli.terminal import ID_COLUMNS
 from wrongcells.tables.files import Source, naming, open_table
 from wrongcells.tables.layout import Layout
 from wrongcells.tables.notes import review
@@ -34,6 +35,7 @@ class Rows(NamedTuple):
     units: Sequence[str] = ()
     hidden: Collection[str] = ()  # the columns that a workbook does not show
     unchecked: Sequence[str] = ()  # what else the file holds, and the cure
+    doubtful: pd.DataFrame | None = None  # the skipped lines that may be rows
 
     def without(self, blanks: list[int]) -> "Rows":
         """The other rows keep their numbers."""
@@ -76,16 +78,18 @@ def with_columns(options: Options, source: Source) -> Options:
     return replace(options, **{name: options.columns(name, source.names) for name in lists})  # type: ignore[arg-type]
 
 
-def read_whole(arguments: Namespace, console: Console) -> Rows:
-    """With the schema that they show."""
+def read_whole(arguments: Namespace, console: Console, wanted: set[str] | None = None) -> Rows:
+    """With the schema that they show: of all columns, or of the `wanted` and the first few."""
     options = options_of(arguments, Layout())
     with naming(arguments.file, options), open_table(arguments.file, options) as source:
         options = with_columns(options, source)
         cells = read_cells(source, [name for name in source.names if name not in options.drop])
         console.note(*source.notes())
         table = as_frame(dict(cells), options)
-        schema = Schema.learn(table, options)
-    about = source.unit_words(), source.hidden, source.unchecked
+        if wanted is not None:
+            wanted = wanted | set(map(key, table.columns[:ID_COLUMNS]))
+        schema = Schema.learn(table, options, wanted)
+    about = source.unit_words(), source.hidden, source.unchecked, source.doubtful()
     return Rows(pa.table(cells), table, schema, options, *about).without(source.ledger.blanks)
 
 

@@ -66,9 +66,16 @@ def open_as_fitted(
 
 
 def read_chunks(
-    arguments: Namespace, model: FormulaDetector, layout: Layout, console: Console
+    arguments: Namespace,
+    model: FormulaDetector,
+    layout: Layout,
+    console: Console,
+    doubtful: list[pd.DataFrame] | None = None,
 ) -> Iterator[Rows]:
-    """The file's rows, with its columns matched to the model's by name. It takes on their marks."""
+    """The file's rows, with its columns matched to the model's by name. It takes on their marks.
+
+    At the end, `doubtful` gets the skipped lines that may be rows.
+    """
     options, kinds = options_of(arguments, layout), model.columns_
     with open_as_fitted(arguments, options, layout, kinds, console) as source:
         options, n_rows = with_columns(options, source), 0
@@ -98,6 +105,8 @@ def read_chunks(
         if not n_rows:
             raise InputError("the table has a header, but no rows.")
     console.note(*source.notes())
+    if doubtful is not None:
+        doubtful.append(source.doubtful())
 
 
 def as_table(cells: pa.Table, schema: Schema) -> pd.DataFrame:
@@ -133,3 +142,13 @@ class Chunks:
         for _ in range(self.n_chunks):
             rows = pickle.load(self.file)
             yield rows._replace(table=as_table(rows.cells, rows.schema).set_axis(rows.table.index))
+
+
+class Tables:
+    """The same, as DataFrames alone."""
+
+    def __init__(self, chunks: Chunks) -> None:
+        self.chunks = chunks
+
+    def __iter__(self) -> Iterator[pd.DataFrame]:
+        return (rows.table for rows in self.chunks)

@@ -12,7 +12,7 @@ import pyarrow as pa
 from ocgp.errors import InputError
 from wrongcells.cli.console import Console, printable, working
 from wrongcells.cli.inputs import read_whole, review_columns
-from wrongcells.cli.terminal import counted, print_rows
+from wrongcells.cli.terminal import counted, holding, print_rows
 from wrongcells.cli.writers import WRITERS, drafting, is_model, is_ours
 from wrongcells.strict.rulebook import Rulebook
 from wrongcells.strict.rules_file import SUFFIXES, is_unedited, rules_text
@@ -23,22 +23,27 @@ def run(arguments: Namespace) -> int:
     is_earlier = is_unedited if suffix in SUFFIXES else is_ours
     place = drafting(output, [arguments.file], [*SUFFIXES, *WRITERS], is_earlier)
     with working() as console, nullcontext() if output is None else place as draft:
-        strict, listing = rules_of(arguments, console)
+        strict, listing, scored = rules_of(arguments, console)
         if draft and suffix in SUFFIXES:
             draft.write_text(rules_text(strict), encoding="utf-8")
         elif draft:
             WRITERS[suffix](iter([pa.Table.from_pandas(listing(), preserve_index=False)]), draft)
         console.note(*strict.unchecked)
-    if output:
-        n_rules = len(strict.rules if suffix in SUFFIXES else listing())
-        print(f"Wrote {counted(n_rules, 'rule')} to {output}.")
+    if output and suffix in SUFFIXES:
+        held = holding(strict.quoted_columns())
+        print(f"Wrote {counted(len(strict.rules), 'rule')} to {output}. {held}")
+    elif output:
+        held = holding(list(dict.fromkeys([*strict.quoted_columns(), *scored])), "may hold")
+        print(f"Wrote {counted(len(listing()), 'rule')} to {output}. {held}")
     else:
         show(listing())
     return 0
 
 
-def rules_of(arguments: Namespace, console: Console) -> tuple[Rulebook, Callable[[], pd.DataFrame]]:
-    """The strict ones, and what lists all."""
+def rules_of(
+    arguments: Namespace, console: Console
+) -> tuple[Rulebook, Callable[[], pd.DataFrame], list[str]]:
+    """The strict ones, what lists all, and the columns of the score."""
     path = Path(arguments.file)
     if path.suffix.lower() == ".json" or (path.is_file() and is_model(path)):
         from wrongcells.cli.models import read_model  # A table does without its slow libraries.
@@ -48,12 +53,12 @@ def rules_of(arguments: Namespace, console: Console) -> tuple[Rulebook, Callable
                 f"{path} is a model, and keeps its columns. Give --drop to `ocgp fit`."
             )
         model = read_model(arguments.file)[0]
-        return model.strict_rules_, model.rules
+        return model.strict_rules_, model.rules, list(model.columns_)
     rows = read_whole(arguments, console)
     review_columns(arguments.file, rows, console, for_score=False)
     console.stage = f"Learning from {len(rows.table):,} rows"
     strict = Rulebook.learn(rows.table, rows.schema)
-    return strict, lambda: strict.listing().assign(strict=True)
+    return strict, lambda: strict.listing().assign(strict=True), []
 
 
 def show(rules: pd.DataFrame) -> None:

@@ -3,16 +3,18 @@
 from argparse import Namespace
 from dataclasses import replace
 
+import pandas as pd
 from scipy.special import bdtrc
 
 from ocgp import FormulaDetector
 from ocgp.cells.text import key, listing, quoted
 from wrongcells.cli.console import Console, working
 from wrongcells.cli.findings import Findings, gathering
-from wrongcells.cli.inputs import Rows, refusing
-from wrongcells.cli.models import kept, read_chunks, read_model
+from wrongcells.cli.inputs import refusing
+from wrongcells.cli.models import Chunks, Tables, kept, read_chunks, read_model
 from wrongcells.cli.terminal import percent
 from wrongcells.score.scoring.calibration import fewest_held_out, threshold
+from wrongcells.strict.day_order import in_one_order
 from wrongcells.strict.declared import RulesFile
 from wrongcells.strict.rulebook import Rulebook
 
@@ -28,9 +30,13 @@ def run(arguments: Namespace) -> int:
         if arguments.rate:
             held_out = model.calibration_
             model.offset_ = threshold(held_out, rate, len(held_out), fewest_held_out(rate))
-        chunks = read_chunks(arguments, model, layout, console)
+        doubtful: list[pd.DataFrame] = []
+        chunks = read_chunks(arguments, model, layout, console, doubtful)
         with kept(chunks) as again, console.hearing_of_compiling():
-            findings.start(rules_for(next(iter(again)), model, declared, console), again)
+            strict = rules_for(again, model, declared, console)
+            findings.start(strict, again)
+            if declared:
+                findings.doubt(strict, Tables(again), doubtful[0])
             for rows in again:
                 console.stage = f"Scoring: {findings.counts.rows:,} rows done"
                 with refusing(arguments.file):
@@ -42,15 +48,17 @@ def run(arguments: Namespace) -> int:
 
 
 def rules_for(
-    first: Rows, model: FormulaDetector, declared: RulesFile | None, console: Console
+    chunks: Chunks, model: FormulaDetector, declared: RulesFile | None, console: Console
 ) -> Rulebook:
+    first = next(iter(chunks))
     own, dropped = model.strict_rules_, first.options.drop
     if declared:
-        return declared.instead_of(own, first.table, first.options)
+        return declared.instead_of(own, Tables(chunks), first.options)
     if new := [name for name in first.table if name not in own.schema.columns]:
         console.note(f"The model has no rules for {listing(new, 10)}.")
     unwanted = set(map(key, dropped))
-    return replace(own, rules=[r for r in own.rules if not unwanted & set(map(key, r.needs))])
+    rules = [rule for rule in own.rules if not unwanted & set(map(key, rule.needs))]
+    return in_one_order(replace(own, rules=rules), Tables(chunks))
 
 
 def drift_note(model: FormulaDetector, findings: Findings, rate: float) -> str:

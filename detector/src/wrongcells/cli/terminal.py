@@ -11,12 +11,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ocgp.cells.text import listing
 from wrongcells.cli.console import printable
 from wrongcells.cli.lines import RULE, own_columns
 from wrongcells.tables.cells import as_text
 from wrongcells.tables.text import clipped
 
 MOST, EXAMPLES, RANGES, ID_WIDTH = 20, 3, 100, 24
+ID_COLUMNS = 3  # The id that goes with a row is sought among the first few.
 
 
 def percent(share: float) -> str:
@@ -25,6 +27,13 @@ def percent(share: float) -> str:
 
 def counted(n: int, noun: str) -> str:
     return f"{n:,} {noun}{'s' * (n != 1)}"
+
+
+def holding(names: Sequence[str], verb: str = "holds") -> str:
+    """What to look at before a file is shared."""
+    if not names:
+        return "It holds no value of any column."
+    return printable(f"It {verb} values of {listing(names, len(names))}.")
 
 
 @dataclass
@@ -109,7 +118,7 @@ def show(tables: Iterator[pa.Table], n_rows: int, modelled: Collection[str], tit
     if not n_rows:
         return
     first, n_shown = next(filter(len, tables)), 0
-    names = [name for name in own_columns(first)[:3] if name not in modelled][:1]
+    names = [name for name in own_columns(first)[:ID_COLUMNS] if name not in modelled][:1]
 
     def short(cell: object) -> str:
         return clipped(printable(cell or ""), ID_WIDTH)

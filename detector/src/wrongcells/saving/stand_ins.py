@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ocgp.cells.spelling import HOURS, TRUTHS, clean, number
+from wrongcells.tables.numbers import GAP_WORDS
 
 MODEL: Any = None
 FEATURES: list[str] = []
@@ -48,7 +49,8 @@ def encode(column: Any, values: np.ndarray) -> np.ndarray:
         values = values / np.timedelta64(1, "h")
     if values.dtype.kind not in "biuf":
         texts = (text(v).replace(".", decimal if isinstance(v, float) else ".") for v in values)
-        found = [number(TRUTHS.get(t.lower(), t), unit, decimal, thousands, gaps) for t in texts]
+        words = {*gaps, *GAP_WORDS}
+        found = [number(TRUTHS.get(t.lower(), t), unit, decimal, thousands, words) for t in texts]
         values = np.array(found)
     codes = [*column.codes, *(number(gap, "", ".", None, ()) for gap in gaps)]
     if np.isinf(values).any():

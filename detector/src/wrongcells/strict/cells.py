@@ -1,7 +1,8 @@
 """A table as strict rules see it: every cell a float, with its text beside it."""
 
 import math
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeAlias
@@ -9,14 +10,23 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ocgp.cells.spelling import TRUTHS, clean
-from ocgp.cells.text import quoted
+from ocgp.cells.numbers import PLAIN, Marks
+from ocgp.cells.spelling import NO_NUMBER, TRUTHS, clean
+from ocgp.cells.text import clean_text, quoted
 from ocgp.errors import InputError
+from wrongcells.strict import figures
+from wrongcells.strict.figures import DATE_PLACES, DAY
+from wrongcells.tables.numbers import GAP_WORDS, says_gap
 from wrongcells.tables.schema import CATEGORY, DATE, NUMBER, Schema
 from wrongcells.tables.text import clipped
 
 FEW_VALUES, MAX_DECIMALS, FLOAT_DIGITS, ON_GRID, SAMPLE = 20, 9, 7, 0.97, 2000
-DAY, LAST_DAY, TIME_ONLY = 86_400, 1e7, "1900-01-01 "
+ALL_DIGITS = 15
+LAST_DAY, TIME_ONLY = 1e7, "1900-01-01 "
+YEAR, TIME = r"[12]\d{3}", r"\d\d?:"
+NO_VALUE = {*NO_NUMBER, *GAP_WORDS, "~"}  # The last is YAML's.
+NAMED_GAP = 1e200  # Times its digest, a word such as N/A equals no number.
+REST = "\0rest "  # before a column's name, where its rests were gathered
 Value: TypeAlias = str | float  # as a rule names it: a text, a date or a number
 
 
@@ -52,28 +62,56 @@ def is_multiple(values: np.ndarray, step: float) -> np.ndarray:
     return np.abs(values - np.round(values / step) * step) <= 1e-13 * np.abs(values) + 1e-6 * step
 
 
+def steps(values: np.ndarray, step: float | np.ndarray, digits: int | None) -> np.ndarray:
+    """How finely each of these figures is written, with this last place and so many digits."""
+    if digits is None:
+        return np.zeros(len(values)) + step
+    return np.fmax(step, 10.0 ** (np.floor(np.log10(np.abs(values))) + 1 - digits))
+
+
+def is_number(value: Value) -> bool:
+    text = str(value).strip().lower()
+    with suppress(ValueError):
+        return math.isfinite(float(TRUTHS.get(text, text)))
+    return False
+
+
 def as_number(value: Value, is_date: bool = False) -> float:
     """A date is in days since 1970."""
     text = str(value).strip()
+    if not is_date and is_number(text):
+        return float(TRUTHS.get(text.lower(), text))
+    if re.match(TIME, text):
+        hour, colon, rest = text.partition(":")
+        text = TIME_ONLY + hour.zfill(2) + colon + rest
     with suppress(ValueError):
-        if not is_date and np.isfinite(number := float(TRUTHS.get(text.lower(), text))):
-            return number
-    with suppress(ValueError):
-        moment = np.datetime64(TIME_ONLY * (text[2:3] == ":") + text, "us")
-        if (text[:1].isdigit() or text[:1] == "-") and abs(found := days(moment)) < LAST_DAY:
+        found = days(np.datetime64(text, "us"))
+        if re.match(r"-?\d", text) and abs(found) < LAST_DAY:
             return float(found)
-    raise InputError(f"{quoted(text)} is no {'date, such as 2024-01-31' if is_date else 'number'}.")
+    kind = "date, such as 2024-01-31" if is_date else "number"
+    raise InputError(f"{quoted(str(value).strip())} is no {kind}.")
+
+
+def period(value: Value) -> tuple[float, float] | None:
+    """The first and the last day of a year, a month or a date."""
+    text = str(value).strip()
+    if not re.fullmatch(r"\d{4}(-\d\d){0,2}", text):
+        return None
+    first = as_number(text, is_date=True)
+    return first, float(days(np.datetime64(text) + 1)) - 1
 
 
 @dataclass
 class Column:
     """What is known of a column. Dates are days since 1970, and texts are digests."""
 
+    finest = math.nan  # the finest last place in the table that a rules file is applied to
+
     name: str
     kind: str
     step: float = 1.0  # the last decimal place that is written
     coarse_step: float = 1.0  # such as 0.05 or 100, if all figures are multiples of that
-    digits: int = 15  # the most significant digits that a figure has
+    digits: int = ALL_DIGITS  # the most significant digits that a figure has
     usual: list[float] = field(default_factory=list)  # the ends of its middle 98%
     choices: list[float] = field(default_factory=list)  # its values, if it has few
 
@@ -88,7 +126,7 @@ class Column:
         if self.is_text or not len(values):
             return self
         sample = evenly(values[values != 0])
-        steps = [1.0, 1 / 1440, 1 / DAY] if self.kind == DATE else 10.0 ** -np.arange(MAX_DECIMALS)
+        steps = DATE_PLACES if self.kind == DATE else 10.0 ** -np.arange(MAX_DECIMALS)
         step = next((s for s in steps if is_multiple(sample, s).sum() >= ON_GRID * len(sample)), 0)
         column = replace(self, step=float(step), coarse_step=float(step))
         if self.kind == NUMBER and len(sample):
@@ -106,12 +144,20 @@ class Column:
                 column.choices = distinct[recurs].tolist()
         return column
 
-    def steps(self, values: np.ndarray, coarse: bool = False) -> np.ndarray:
-        """How finely each of these figures would be written."""
-        step = self.coarse_step if coarse else self.step
-        if self.digits < FLOAT_DIGITS - 1 and not coarse and self.step >= 0.01:
-            return np.full(len(values), step)  # Short figures, and not a limit on their digits.
-        return np.fmax(step, 10.0 ** (np.floor(np.log10(np.abs(values))) + 1 - self.digits))
+    @property
+    def last_place(self) -> float:
+        return self.step if math.isnan(self.finest) else self.finest
+
+    def precision(self, coarse: bool = False) -> tuple[float, int | None]:
+        """The last place to which its figures seem rounded, and their most significant digits."""
+        if coarse:
+            return self.coarse_step, self.digits
+        if self.digits < FLOAT_DIGITS - 1 and self.step >= 0.01:
+            return self.step, None  # Short figures, and not a limit on their digits.
+        return self.step, self.digits
+
+    def steps(self, values: np.ndarray) -> np.ndarray:
+        return steps(values, *self.precision())
 
     def rounded(self, values: np.ndarray) -> np.ndarray:
         if self.is_text or not self.step:
@@ -134,7 +180,7 @@ class Column:
 
     def show(self, value: float) -> str:
         """Empty for a text that no rule names."""
-        if self.is_text:
+        if self.is_text or value in self.labels:
             return self.labels.get(value, "")
         if self.kind == DATE and abs(value) < LAST_DAY:
             moment = str(np.datetime64(round(value * DAY), "s"))
@@ -156,6 +202,10 @@ class Cells:
     written: dict[str, pd.Series] = field(default_factory=dict)  # of the chunk, even after `take`
     chunk: dict[str, np.ndarray] = field(default_factory=dict)  # the values beside `written`
     found: dict[tuple[Any, ...], Any] = field(default_factory=dict)  # once, from `written`
+    raw: dict[str, pd.Series] = field(default_factory=dict)  # as `written`, with words for gaps
+    marks: Marks = PLAIN
+    rows: np.ndarray | None = None  # their places in the chunk, after `take`
+    table: pd.DataFrame | None = None  # the chunk, also with the columns that no rule names
 
     @classmethod
     def read(cls, table: pd.DataFrame, schema: Schema, columns: dict[str, Column]) -> Self:
@@ -171,13 +221,16 @@ class Cells:
             elif columns[name].kind == DATE:
                 values[name] = days(own.to_numpy())
                 if (unread := np.flatnonzero(own.isna())).size:
-                    values[name][unread[~np.asarray(schema.gaps(raw[name].iloc[unread]))]] = np.inf
+                    text = raw[name].iloc[unread]
+                    is_gap = schema.gaps(text).to_numpy() | says_gap(text)
+                    values[name][unread[~is_gap]] = np.inf
             else:
                 # Spaces around a text count as its spelling, and the schema trims them.
                 is_text = raw[name].dtype == "str"
                 written[name] = raw[name].where(own.notna().array) if is_text else own.astype("str")
                 values[name] = text_digests(own)
-        return cls(columns, values, np.arange(len(table)), written, values)
+        cells = cls(columns, values, np.arange(len(table)), written, values)
+        return replace(cells, raw=dict(raw.items()), marks=schema.marks or PLAIN, table=table)
 
     def __len__(self) -> int:
         return len(self.places)
@@ -195,14 +248,97 @@ class Cells:
             return None
         return 0.4999 * np.spacing(np.abs(self[name]).astype(np.float32)).astype(float)
 
+    def of_chunk(self, values: np.ndarray) -> np.ndarray:
+        """These rows, of a value for each row of the chunk."""
+        return values if self.rows is None else values[self.rows]
+
+    def last_places(self, name: str) -> np.ndarray:
+        """Of each figure, as it was written."""
+        if self.columns[name].kind == DATE:
+            return figures.last_places_of_dates(self[name])
+        if (label := ("last places", name)) not in self.found:
+            noise = replace(self, values=self.chunk).noise(name)
+            about = self.written[name], self.marks.decimal, noise
+            self.found[label] = figures.last_places(self.chunk[name], *about)
+        return self.of_chunk(self.found[label])
+
+    def rest(self, name: str) -> np.ndarray | None:
+        """What each figure has beyond its float, or NaN. None if the column has no such figure."""
+        if name not in self.raw or self.columns[name].is_text:
+            return self.values.get(REST + name)
+        if (label := ("rests", name)) not in self.found:
+            if self.columns[name].kind == DATE:
+                found = figures.rests_of_dates(self.raw[name])
+            else:
+                found = figures.rests(self.chunk[name], self.raw[name], self.marks.decimal)
+            self.found[label] = None if np.isnan(found).all() else found
+        if self.found[label] is None:
+            return None
+        is_as_written = self[name] == self.of_chunk(self.chunk[name])
+        return np.where(is_as_written, self.of_chunk(self.found[label]), np.nan)
+
+    def rest_or_zero(self, name: str) -> np.ndarray:
+        rest = self.rest(name)
+        return np.zeros(len(self)) if rest is None else np.nan_to_num(rest)
+
+    def is_gap_word(self, value: Value) -> bool:
+        text = clean(str(value))
+        return text in NO_VALUE or text in self.marks.gaps
+
+    def encode(self, name: str, values: Sequence[Value]) -> np.ndarray:
+        """The floats that stand for values which a rule names, and that may be words for a gap."""
+        column = self.columns[name]
+        is_word = np.array([self.is_gap_word(v) and not is_number(v) for v in values], bool)
+        if column.is_text or not is_word.any():
+            return column.encode(values)
+        given, found = np.array(values, object), np.empty(len(values))
+        found[~is_word] = column.encode(given[~is_word].tolist())
+        words = np.array([clean(str(word)) for word in given[is_word]], object)
+        found[is_word] = NAMED_GAP * digests(words)
+        column.labels |= dict(zip(found[is_word].tolist(), given[is_word], strict=True))
+        return found
+
+    def naming(self, name: str, values: Iterable[Value]) -> np.ndarray:
+        """The column as a rule sees it that names these values. If it names N/A, that is no gap."""
+        found = self[name]
+        for value in filter(self.is_gap_word, values if name in self.raw else ()):
+            says = self.of_chunk(self.gap_words(name)) == clean(str(value))
+            found = np.where(says & np.isnan(found), self.encode(name, [value]), found)
+        return found
+
+    def gap_words(self, name: str) -> np.ndarray:
+        """For each row of the chunk: how its gap is spelt, or None if it is filled."""
+        if (label := ("gap words", name)) not in self.found:
+            gaps = np.flatnonzero(np.isnan(self.chunk[name]))
+            self.found[label] = np.full(len(self.chunk[name]), None, object)
+            self.found[label][gaps] = clean_text(self.raw[name].iloc[gaps]).fillna("")
+        return self.found[label]
+
+    def holds(self, name: str, values: Sequence[Value]) -> np.ndarray:
+        """For each cell: the place of its value among these, or -1. A year holds all its days."""
+        own, codes = self.naming(name, values), self.encode(name, values)
+        if self.noise(name) is not None:
+            codes = np.where(np.abs(codes) < NAMED_GAP, codes.astype(np.float32), codes)
+        places = pd.Series(np.arange(len(codes)), codes + 0.0)
+        found = places[~places.index.duplicated()].reindex(own + 0.0, fill_value=-1).to_numpy()
+        for k, value in enumerate(values if self.columns[name].kind == DATE else ()):
+            if ends := period(value):
+                found = np.where((found < 0) & (own >= ends[0]) & (own < ends[1] + 1), k, found)
+        return found
+
     def take(self, rows: np.ndarray | list[int], names: list[str] | None = None) -> "Cells":
         values = {name: self[name][rows] for name in names or self.values}
-        return replace(self, values=values, places=self.places[rows])
+        in_chunk = np.asarray(rows, int) if self.rows is None else self.rows[rows]
+        return replace(self, values=values, places=self.places[rows], rows=in_chunk)
 
     def head(self, n_rows: int) -> "Cells":
+        if n_rows >= len(self):
+            return self
         values = {name: own[:n_rows] for name, own in self.values.items()}
         written = {name: own.iloc[:n_rows] for name, own in self.written.items()}
-        return Cells(self.columns, values, self.places[:n_rows], written, values)
+        raw = {name: own.iloc[:n_rows] for name, own in self.raw.items()}
+        places = self.places[:n_rows]
+        return Cells(self.columns, values, places, written, values, {}, raw, self.marks)
 
     def changed(self, values: dict[str, np.ndarray]) -> "Cells":
         return replace(self, values=self.values | values)
@@ -231,3 +367,14 @@ class Cells:
         if math.isnan(value):
             return "blank"
         return clipped(str(self.literal(name, value))) if column.is_text else column.show(value)
+
+    def show_cell(self, name: str, row: int) -> str:
+        """As it was written, if it is a word for a gap or has more digits than a float."""
+        value, place = self[name][row], row if self.rows is None else self.rows[row]
+        rests = self.found.get(("rests", name))
+        is_long = rests is not None and not math.isnan(rests[place])
+        if name not in self.raw or not (is_long or math.isnan(value)):
+            return self.show(name, value)
+        cell = self.raw[name].iloc[place]
+        text = "" if pd.isna(cell) else str(cell).strip()
+        return clipped(text) or "blank"

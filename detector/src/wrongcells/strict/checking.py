@@ -38,6 +38,7 @@ class Check:
         self.schema, self.columns, self.n_done = schema, columns, 0
         self.rules: list[Rule] = []  # those whose columns the table has
         self.counts: dict[int, Counter[str]] = defaultdict(Counter)
+        self.uncovered: dict[int, str] = {}  # why, for each rule that leaves rows unchecked
         self.last: tuple[pd.DataFrame, Cells] | None = None
         gathered: dict[int, list[dict[str, np.ndarray]]] = defaultdict(list)
         labels, filled = list[pd.Index](), set[str]()
@@ -48,6 +49,7 @@ class Check:
                 self.rules = settled([r for r in rules if set(r.needs) <= set(cells.values)], cells)
             labels.append(table.index)
             for k, own in in_turn(self.rules, cells):
+                self.cover(k, own)
                 if values := self.rules[k].gather(own):
                     gathered[k].append(values)
                 else:
@@ -74,15 +76,26 @@ class Check:
             self.last = table, Cells.read(table, self.schema, self.columns)
         return self.last[1]
 
+    def cover(self, k: int, cells: Cells) -> None:
+        """Each row is checked by a rule, or counted as unchecked."""
+        rule = self.rules[k]
+        is_excepted = rule.excepted(cells)
+        rows = np.flatnonzero(~(rule.covers(cells) | is_excepted))
+        self.counts[k].update(uncovered=len(rows), excepted=int(is_excepted.sum()))
+        if len(rows) and k not in self.uncovered:
+            self.uncovered[k] = rule.why_uncovered(cells.take(rows, rule.needs))
+
     def count(self, k: int, cells: Cells) -> None:
         rule = self.rules[k]
         n_rows, n_breaks = rule.tally(cells)
         self.counts[k].update(rows=n_rows, breaks=n_breaks)
-        if not n_rows and set(rule.needs) <= set(cells.values):
-            self.counts[k].update(excepted=int(rule.excepted(cells).sum()))
         if n_breaks and isinstance(rule, Identity):
-            error = rule.errors(cells.take(np.flatnonzero(rule.test(cells)[1]), rule.names))[0]
+            error = rule.miss(cells.take(np.flatnonzero(rule.test(cells)[1]), rule.names))[0]
             self.counts[k].update(above=int((error > 0).sum()))
+
+    def broken(self) -> dict[int, int]:
+        """How often, for the place of each rule that is."""
+        return {k: n["breaks"] for k, n in self.counts.items() if n["breaks"]}
 
     def n_rules(self, broken: Collection[str]) -> int:
         """That were checked. One that is only implied counts if it is among the `broken`."""
@@ -112,7 +125,7 @@ class Check:
         idle = [
             rule
             for k, rule in enumerate(self.rules)
-            if not self.counts[k]["excepted"]
+            if not (self.counts[k]["excepted"] or self.counts[k]["rows"])
             and (rule.is_telling or rule.kind in ("order", "value"))
         ]
         blank = dict.fromkeys(n for rule in idle for n in rule.names if n not in filled | ruled)
@@ -121,13 +134,10 @@ class Check:
                 f"Every cell of {listing(blank)} is blank, so its rules cannot apply. If that is "
                 f"right, give them `unless: {symbol(next(iter(blank)))} is null` in a rules file."
             )
-        for k, rule in enumerate(self.rules if len(self.labels) else ()):
-            is_idle = not (self.counts[k]["rows"] or self.counts[k]["excepted"])
-            if is_idle and isinstance(rule, Identity) and filled.issuperset(rule.names):
-                yield (
-                    f"No row has what this rule needs: {rule.text(self.columns)}. If that is "
-                    "right, give it an `unless` or another equation in a rules file."
-                )
+        for k, why in self.uncovered.items():
+            n_rows = self.counts[k]["uncovered"]
+            rows = "1 row was" if n_rows == 1 else f"{n_rows:,} rows were"
+            yield f"{rows} not checked by this rule: {self.rules[k].text(self.columns)}. {why}"
 
     def cause(self, k: int) -> str:
         """What the breaks of a rule have in common."""
@@ -158,11 +168,17 @@ class Check:
             if not isinstance(rule, CellRule):
                 between, rest = [*between, rule], own
             elif rows := np.flatnonzero(rule.test(own)[1]).tolist():
-                found += (
-                    (rule, self.filled(o, cells)) for o in rule.objections(own, rows, self.labels)
-                )
+                for each in rule.objections(own, rows, self.labels):
+                    each = self.filled(each, cells)
+                    found.append((rule, each._replace(reason=clipped(each.reason, MAX_LENGTH))))
+        excuses: dict[int, dict[int, str]] = {}
         for fault in faults(between, rest):
-            found += ((fault.repair.rule, each) for each in self.at_fault(fault, rest))
+            rule = fault.repair.rule
+            if id(rule) not in excuses:
+                excuses[id(rule)] = self.excuses(rule, rest)
+            for each in self.at_fault(fault, rest):
+                reason = clipped(each.reason, MAX_LENGTH) + excuses[id(rule)].get(fault.row, "")
+                found.append((rule, each._replace(reason=reason)))
         # One line for a cell, and one for a row that was entered twice.
         first = {(o.row, o.column * (o.kind != "duplicate")): (r, o) for r, o in reversed(found)}
         order = {name: k for k, name in enumerate(cells.values)}
@@ -170,7 +186,7 @@ class Check:
         places, lines = np.array([o.row for _, o in found], int), []
         for rule, (_, name, expected, reason, kind) in found:
             text = TWICE if kind == "duplicate" else self.texts[id(rule)]
-            reason = "; ".join(filter(None, [clipped(reason, MAX_LENGTH), self.causes.get(text)]))
+            reason = "; ".join(filter(None, [reason, self.causes.get(text)]))
             lines.append((name, expected, kind or rule.kind, reason, text))
         wrong = pd.DataFrame(
             lines, columns=["column", "expected", "kind", "reason", "rule"], dtype="str"
@@ -181,6 +197,14 @@ class Check:
         wrong.insert(1, "value", pd.Series(values, dtype=object))
         wrong.insert(0, "row", table.index[places].to_flat_index())
         return wrong.assign(place=places)
+
+    def excuses(self, rule: Rule, cells: Cells) -> dict[int, str]:
+        """For each row that a looser setting would let pass: the words that say so."""
+        found: dict[int, str] = {}
+        for setting, looser in rule.looser(self.columns).items():
+            rows = np.flatnonzero(rule.test(cells)[1] & ~looser.test(cells)[1]).tolist()
+            found = dict.fromkeys(rows, f"; `{setting}` would excuse it") | found
+        return found
 
     def filled(self, objection: Objection, cells: Cells) -> Objection:
         """With the value that an identity gives a blank cell."""
@@ -195,7 +219,7 @@ class Check:
 
     def at_fault(self, fault: Fault, cells: Cells) -> Iterator[Objection]:
         row, (_, name, repair, rule, _, slip, swapped), rivals = fault
-        shown = cells.show(name, cells[name][row])
+        shown = cells.show_cell(name, row)
         if swapped:
             other = cells.show(swapped, repair)
             reason = f"{name} is {shown} and {swapped} is {other}, likely swapped: "
@@ -235,14 +259,10 @@ def in_turn(rules: list[Rule], cells: Cells) -> Iterator[tuple[int, Cells]]:
 
 
 def settled(rules: list[Rule], cells: Cells) -> list[Rule]:
-    """With what the first rows decide: how figures are rounded, and whether the table is dirty.
+    """With what the first rows decide: whether the table is dirty.
 
     In a table with other mistakes, what might be a rare name or code is likely one more.
     """
-    rules = [rule if rule.gather(cells.head(0)) else rule.within(cells) for rule in rules]
-    rules = [
-        r.with_rounding(cells) if isinstance(r, Identity) and not r.rounding else r for r in rules
-    ]
     if not any(getattr(rule, "lenient", False) for rule in rules):
         return rules
     head = cells.head(FIRST_ROWS)

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -12,57 +12,31 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from ocgp.cells.numbers import PLAIN, read_numbers
-from ocgp.cells.text import key, listing, quoted
+from ocgp.cells.text import key, listing
 from ocgp.errors import InputError, option
 from wrongcells.strict.cells import Cells, Column, evenly
-from wrongcells.strict.entries import Mistake, rules_of, unknown
-from wrongcells.strict.expression import parse
+from wrongcells.strict.column_types import compared_type, computed_type, computed_with
+from wrongcells.strict.dating import check_dates, kind_of
+from wrongcells.strict.day_order import in_one_order, with_order
+from wrongcells.strict.entries import Mistake, entry_of, rules_of, unknown
+from wrongcells.strict.expression import computes, parse
+from wrongcells.strict.figures import CENT
 from wrongcells.strict.identities import Identity
 from wrongcells.strict.orders import Comparison
-from wrongcells.strict.presence import AcceptedValues
 from wrongcells.strict.rule import Rule
 from wrongcells.strict.rulebook import Rulebook, try_out
-from wrongcells.strict.shapes import Shape
-from wrongcells.strict.spelling import Spelling
-from wrongcells.strict.unique import Unique
+from wrongcells.strict.unique import Unique, UniqueRows
 from wrongcells.strict.words import READABLE, Date, Number
-from wrongcells.tables import dates, kinds
-from wrongcells.tables.notes import STRAY_SHARE, other_marks
-from wrongcells.tables.numbers import CODE
+from wrongcells.strict.yaml_text import MAX_BYTES, TOO_LONG, line_of, read_yaml, refuse_cut_names
 from wrongcells.tables.options import Options
-from wrongcells.tables.schema import DATE, EMPTY, NUMBER, TEXT, ColumnType, Schema
+from wrongcells.tables.schema import DATE, EMPTY, NUMBER, Schema
 
-VERSION, MAX_BYTES, SAMPLE_ROWS = 1, 2_000_000, 50_000
+VERSION, SAMPLE_ROWS = 2, 50_000
+LEARNT_BEGINS = "# Check a table with `ocgp check FILE --rules THIS_FILE`."
+LEARNT_ENDS = "# Once it is edited, ocgp never overwrites this file"
+Pairs = list[tuple[Any, Rule]]  # each rule, after its entry in the file
 INDENT = "Indent with spaces, so that each setting stands under the kind of its rule."
 QUOTES = "An expression that starts with a backtick or a quote, or has a colon, goes in quotes."
-
-
-class Text(str):
-    """It knows its line of the file."""
-
-    line: int
-
-
-def plain(node: yaml.Node, seen: set[int]) -> Any:
-    """Every value stays text, so that neither `no` nor `007` changes."""
-    text = Text(node.value if isinstance(node, yaml.ScalarNode) else "")
-    text.line = node.start_mark.line + 1
-    if isinstance(node, yaml.ScalarNode):
-        return text
-    if id(node) in seen:
-        raise Mistake("a list cannot be used twice. Write it out.", text)
-    seen.add(id(node))
-    if isinstance(node, yaml.SequenceNode):
-        return [plain(each, seen) for each in node.value]
-    found: dict[Text, Any] = {}
-    for name, value in ((plain(k, seen), plain(v, seen)) for k, v in node.value):
-        if not isinstance(name, Text):
-            raise Mistake("a name must stand before the colon.", text)
-        if name in found:
-            raise Mistake(f"{quoted(name)} is there twice. Each rule starts with a dash.", name)
-        found[name] = value
-    return found
 
 
 class RulesFile:
@@ -75,15 +49,15 @@ class RulesFile:
                 f"{path} is over the limit of {MAX_BYTES / 1e6:g} MB for a rules file."
             )
         with self.naming(None):
-            node = yaml.compose(content, yaml.BaseLoader)
-            top = plain(node, set()) if node else None
+            top = read_yaml(content)
             if not isinstance(top, dict):
                 raise Mistake(
                     "a rules file starts with `rules:`, and then has a dash for each rule."
                 )
-            if (version := top.get("version", str(VERSION))) not in (f"{VERSION}", f"{VERSION}.0"):
+            version = top.get("version", str(VERSION))
+            if str(version).removesuffix(".0") not in ("1", str(VERSION)):
                 raise Mistake(
-                    f"version {version} is not known. This ocgp reads version {VERSION}; "
+                    f"version {version} is not known. This ocgp reads up to version {VERSION}; "
                     "upgrade it for a later one.",
                     version,
                 )
@@ -92,9 +66,21 @@ class RulesFile:
             if not isinstance(entries := top.get("rules"), list) or not entries:
                 raise Mistake("there are no rules. Each starts with a dash, under `rules:`.", top)
         self.entries: list[Any] = entries
+        # Version 1 did not hold all that was learnt of the rounding, and took it from each table.
+        was_learnt = any(line.encode() in content for line in (LEARNT_BEGINS, LEARNT_ENDS))
+        self.leaves_rounding_open = was_learnt and str(version).startswith("1")
+        rules, length = list[Rule](), 0
         for entry in entries:
             with self.naming(entry):
-                rules_of(entry)
+                for rule in rules_of(entry):
+                    rules.append(rule)
+                    length += len(repr(entry_of(rule)))  # Each of a list of columns repeats it all.
+                    if length > 3 * MAX_BYTES:
+                        raise Mistake(TOO_LONG)
+        # The columns that the rules need, as `key` spells them. None stands for all.
+        self.names: set[str] | None = {key(name) for rule in rules for name in rule.needs}
+        if any(isinstance(rule, UniqueRows) for rule in rules):
+            self.names = None
 
     @contextmanager
     def naming(self, entry: Any) -> Iterator[None]:
@@ -118,101 +104,144 @@ class RulesFile:
             line = line_of(getattr(error, "about", None)) or line_of(entry) or 1
             raise InputError(f"{self.path}, line {line}: {error}") from None
 
+    @np.errstate(all="ignore")
     def rulebook(
         self,
-        table: pd.DataFrame,
+        chunks: Iterable[pd.DataFrame],
         schema: Schema,
         known: dict[str, Column] | None = None,
         dropped: Collection[Any] = (),
     ) -> Rulebook:
-        """For a table, or its first chunk. A model's columns are `known`, and others looked at."""
-        names = [*schema.present(table), *dropped]
-        loose = {key(name): name for name in names}
-
-        def rename(name: str) -> str:
-            if name not in names and key(name) not in loose:
-                raise unknown("column", name, names)
-            return str(name) if name in names else loose[key(name)]
-
-        pairs, unchecked = list[tuple[Any, Rule]](), list[str]()
-        for entry in self.entries:
-            with self.naming(entry):
-                pairs += ((entry, rule) for rule in rules_of(entry, rename))
+        """For a table whose chunks can be gone through again. A model's columns are `known`."""
+        table, known = next(iter(chunks)), known or {}
+        if not len(table):
+            raise InputError("The table has no rows to check.")
+        pairs, unchecked = self.pairs([*schema.present(table), *dropped]), list[str]()
         if gone := [name for name in dropped if any(name in rule.needs for _, rule in pairs)]:
             pairs = [(entry, rule) for entry, rule in pairs if not {*rule.needs} & {*gone}]
             unchecked += [
                 f"The rules of {listing(gone)} cannot apply, since {option('drop')} names "
                 f"{'them' if gone[1:] else 'it'}. Delete those rules, or drop less."
             ]
-        rules, known = [rule for _, rule in pairs], known or {}
-        schema = replace(schema, columns=self.types(pairs, table, schema, known))
+        rules = [rule for _, rule in pairs]
+        schema = self.schema_for(pairs, table, schema, known)
         needed = {name for rule in rules for name in rule.needs}
-        if any(isinstance(rule, Unique) for rule in rules):  # It tells a copy of a whole row.
-            needed |= {name for name in schema.present(table) if schema.columns[name].kind != EMPTY}
+        figures = [n for n in schema.names(NUMBER, DATE) if n in needed]
+        others = [n for n in schema.present(table) if schema.columns[n].kind != EMPTY]
+        if self.names is None:
+            needed.update(others)
+        elif not needed.issuperset(others):
+            rules = [r.but(has_other_columns=True) if isinstance(r, Unique) else r for r in rules]
         columns = {n: Column(n, own.kind) for n, own in schema.columns.items() if n in needed}
-        figures = {name: column for name, column in columns.items() if not column.is_text}
         sample = table.iloc[evenly(np.arange(len(table)), SAMPLE_ROWS)]
-        for name, values in Cells.read(sample, schema, figures).values.items():
+        cells = Cells.read(sample, schema, {name: columns[name] for name in figures})
+        for name, values in cells.values.items():
             is_known = name in known and known[name].kind == columns[name].kind
-            columns[name] = known[name] if is_known else columns[name].learn(values)
+            columns[name] = replace(known[name]) if is_known else columns[name].learn(values)
+        self.check_meanings(pairs, cells, columns)
+        if self.leaves_rounding_open:
+            rules = [rounded_as_the_table(rule, columns) for rule in rules]
+        find_last_places(rules, chunks, schema, columns)
+        rules += [*implied(rules, {name: columns[name] for name in figures})]
+        return in_one_order(Rulebook(schema, columns, rules, unchecked, is_declared=True), chunks)
+
+    def instead_of(
+        self, own: Rulebook, chunks: Iterable[pd.DataFrame], options: Options | None = None
+    ) -> Rulebook:
+        """Of a model's rules. What the model knows of a column still counts."""
+        table = next(iter(chunks))
+        known = own.schema.present(table)
+        is_new = ~table.columns.map(key).isin(list(map(key, known)))
+        new = Schema.learn(table.loc[:, is_new].rename(columns=str), options, self.names).columns
+        schema = replace(own.schema, columns={n: own.schema.columns[n] for n in known} | dict(new))
+        return self.rulebook(chunks, schema, own.columns, options.drop if options else ())
+
+    def pairs(self, names: list[str]) -> Pairs:
+        """With each column under one of these names."""
+        exact, loose = set(names), {key(name): name for name in names}
+        with_hashes = [name for name in map(str, names) if " #" in name]
+
+        def rename(name: str) -> str:
+            if name not in exact and key(name) not in loose:
+                raise unknown("column", name, names)
+            return str(name) if name in exact else loose[key(name)]
+
+        found: Pairs = []
+        for entry in self.entries:
+            with self.naming(entry):
+                refuse_cut_names(entry, with_hashes)
+                found += ((entry, rule) for rule in rules_of(entry, rename))
+        return found
+
+    def schema_for(
+        self, pairs: Pairs, table: pd.DataFrame, schema: Schema, known: Collection[str]
+    ) -> Schema:
+        users: dict[str, list[Rule]] = defaultdict(list)
+        computing: dict[str, Any] = {}  # for a column, the first part of the file that does so
+        for entry, rule in pairs:
+            for name in dict.fromkeys(rule.needs):
+                users[name].append(rule)
+            for name in computed_with(rule, schema):
+                computing.setdefault(name, entry)
+            for name in parse(rule.unless).numeric if rule.unless else ():
+                computing.setdefault(name, entry.get("unless"))
+        types = dict(schema.columns)
+        for name, cells in schema.select(table, list(users)).items():
+            if name in computing:
+                with self.naming(computing[name]):
+                    types[name] = computed_type(cells, schema, users[name])
+            else:
+                types[name] = compared_type(cells, schema, users[name], known)
+        dated = [rule for _, rule in pairs if isinstance(rule, Date)]
+        orders = {rule.column: rule.day_first for rule in dated if rule.day_first is not None}
+        return with_order(replace(schema, columns=types), orders)
+
+    def check_meanings(self, pairs: Pairs, cells: Cells, columns: dict[str, Column]) -> None:
+        """Refuse a rule that does not suit its columns. `cells` are some numbers and dates."""
+        kinds = {name: kind_of(cells, name) for name in cells.values}
         for entry, rule in pairs:
             with self.naming(entry.get("unless")):
                 if rule.unless:
-                    try_out(Comparison(rule.unless), columns)
+                    try_out(Comparison(rule.unless), columns, cells.marks)
+                    check_dates(rule.unless, cells, kinds)
             with self.naming(entry):
-                try_out(rule, columns)
-        rules += [*implied(rules, figures)]
-        return in_likelier_order(Rulebook(schema, columns, rules, unchecked), sample)
+                try_out(rule, columns, cells.marks)
+                for text in rule.expressions_used:
+                    check_dates(text, cells, kinds)
 
-    def instead_of(
-        self, own: Rulebook, table: pd.DataFrame, options: Options | None = None
-    ) -> Rulebook:
-        """Of a model's rules. What the model knows of a column still counts."""
-        known = own.schema.present(table)
-        is_new = ~table.columns.map(key).isin(list(map(key, known)))
-        new = Schema.learn(table.loc[:, is_new].rename(columns=str), options).columns
-        schema = replace(own.schema, columns={n: own.schema.columns[n] for n in known} | dict(new))
-        return self.rulebook(table, schema, own.columns, options.drop if options else ())
 
-    def types(
-        self,
-        pairs: list[tuple[Any, Rule]],
-        table: pd.DataFrame,
-        schema: Schema,
-        known: Collection[str],
-    ) -> dict[str, ColumnType]:
-        """What the rules do with a column decides what it is, even if few cells show that."""
-        types, numeric = dict(schema.columns), dict[str, Any]()
-        for entry, rule in pairs:
-            wanted = set(rule.numeric)
-            if isinstance(rule, Identity) and {types[n].kind for n in rule.names} & {NUMBER, DATE}:
-                wanted |= {rule.column, *rule.inputs}
-            excepting = parse(rule.unless).numeric if rule.unless else set()
-            numeric = (
-                dict.fromkeys(excepting, entry.get("unless"))
-                | dict.fromkeys(wanted, entry)
-                | numeric
-            )
-        stated = {rule.column: rule for _, rule in pairs if isinstance(rule, Number)}
-        textual = {rule.column for _, rule in pairs if isinstance(rule, Shape | Spelling)}
-        textual |= {
-            rule.column
-            for _, rule in pairs
-            if isinstance(rule, AcceptedValues)
-            and types[rule.column].kind == NUMBER
-            and has_codes(pd.Series(rule.values, dtype="str"))
-        }
-        for name in dict.fromkeys(name for _, rule in pairs for name in rule.needs):
-            cells, kind = schema.select(table, [name])[name], types[name].kind
-            if name in numeric:
-                with self.naming(numeric[name]):
-                    types[name] = numeric_type(cells, schema, stated.get(name))
-                continue
-            is_new = kind == NUMBER and name not in known
-            is_text = name in textual or (is_new and may_be_codes(schema.numbers(cells)))
-            if kind == EMPTY or (kind in (NUMBER, DATE) and is_text):
-                types[name] = ColumnType(TEXT)
-        return types
+def rounded_as_the_table(rule: Rule, columns: dict[str, Column]) -> Rule:
+    """For a learnt equation of version 1. One that its owner added has no `rounding`."""
+    if not isinstance(rule, Identity) or not rule.rounding:
+        return rule
+    if rule.rounded_to:
+        columns = columns | {rule.column: replace(columns[rule.column], step=rule.rounded_to)}
+    return rule.as_learnt(columns)
+
+
+def find_last_places(
+    rules: list[Rule], chunks: Iterable[pd.DataFrame], schema: Schema, columns: dict[str, Column]
+) -> None:
+    """Give each column that may be a result the finest last place that it has in any chunk."""
+    names = set[str]()
+    for rule in rules:
+        texts = rule.expressions_used
+        if isinstance(rule, Identity):
+            is_stated = rule.rounded_to is not None and rule.results == [rule.column]
+            names.update(() if is_stated else rule.results)
+            texts = [rule.unless] if rule.unless else []
+        names.update(name for t in texts if computes(parse(t).tree) for name in parse(t).names)
+    results = {name: columns[name] for name in columns if name in names}
+    results = {name: column for name, column in results.items() if not column.is_text}
+    for column in results.values():
+        column.finest = 1.0
+    for chunk in chunks if results else ():
+        cells = Cells.read(chunk, schema, results)
+        for name, column in results.items():
+            column.finest = float(np.nanmin(cells.last_places(name), initial=column.finest))
+    for column in results.values():  # A finding then shows 9.50 as it was written.
+        if column.kind == NUMBER and column.step > column.finest >= CENT:
+            column.step = column.finest
 
 
 def implied(rules: list[Rule], figures: dict[str, Column]) -> Iterator[Rule]:
@@ -226,56 +255,3 @@ def implied(rules: list[Rule], figures: dict[str, Column]) -> Iterator[Rule]:
         each = list(dict.fromkeys(exceptions[name]))
         unless = " and ".join(f"({text})" if each[1:] else text for text in each) * all(each)
         yield READABLE[figures[name].kind](name, unless=unless).but(is_implied=True)
-
-
-def line_of(part: Any) -> int:
-    if isinstance(part, list | dict):
-        return next(filter(None, map(line_of, part)), 0)
-    return getattr(part, "line", 0)
-
-
-def in_likelier_order(book: Rulebook, table: pd.DataFrame) -> Rulebook:
-    """Where no date shows whether the day or the month comes first, the rules do."""
-    turned = {
-        name: own._replace(format=dates.OR.join(own.format.split(dates.OR)[::-1]))
-        for name, own in book.schema.columns.items()
-    }
-    if turned == book.schema.columns:
-        return book
-    both = book, replace(book, schema=replace(book.schema, columns=turned))
-    return min(both, key=lambda b: sum(n["breaks"] for n in b.check([table]).counts.values()))
-
-
-def has_codes(values: pd.Series) -> bool:
-    """Such as free or 01234."""
-    return bool(np.isinf(read_numbers(values)).any() or values.str.match(CODE).any())
-
-
-def may_be_codes(values: pd.Series) -> bool:
-    """Such as 136 and 136X."""
-    return np.isinf(values).any() and not (values % 1 > 0).any()
-
-
-def numeric_type(cells: pd.Series, schema: Schema, stated: Number | None) -> ColumnType:
-    """Of a column that a rule computes with, however few of its cells show it."""
-    found, marks = schema.columns[cells.name], schema.marks or PLAIN
-    if found.kind == DATE:
-        return found
-    text, is_date = kinds.sample(cells), isinstance(stated, Date)
-    if is_date or found.kind != NUMBER:
-        figures = text[text.str.contains(r"\d")]
-        are_dates = figures.str.lower().str.match(rf"{dates.DATE_OR_TIME}|\d{{4}}-\d\d$")
-        if is_date or are_dates.sum() > len(figures) / 2:
-            return kinds.DATES._replace(format=dates.date_format(figures) if len(figures) else "")
-        found = kinds.NUMBERS._replace(unit=kinds.usual_unit(figures, marks))
-    values = Schema({cells.name: found}, schema.marks).numbers(text)
-    words = text[np.isinf(values)]
-    if len(words) > STRAY_SHARE * values.count() and (fault := other_marks(words, marks)):
-        raise InputError(f"{quoted(cells.name)} {fault}")
-    is_all_text = len(words) and not np.isfinite(values).any()
-    if is_all_text and not stated and schema.columns[cells.name].kind != NUMBER:
-        raise InputError(
-            f"{quoted(cells.name)} holds text, such as {quoted(words.iloc[0])}, where the rule "
-            "needs numbers or dates. A text in an expression goes in quotes."
-        )
-    return found

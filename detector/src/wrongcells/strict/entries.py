@@ -1,19 +1,21 @@
 """A rule as plain data, and back. A rules file and a model hold the same entries."""
 
+import ast
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import MISSING, fields
 from difflib import get_close_matches
 from functools import cache
-from typing import Any, get_args, get_origin, get_type_hints
+from types import UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from ocgp.cells.text import listing, quoted
 from ocgp.errors import InputError
 from wrongcells.strict.cells import Value
-from wrongcells.strict.expression import parse, renamed, symbol
+from wrongcells.strict.expression import Expression, parse, renamed, symbol
 from wrongcells.strict.identities import Identity, IdentityByGroup, is_identity
 from wrongcells.strict.keys import Key
-from wrongcells.strict.orders import Comparison
+from wrongcells.strict.orders import Comparison, ComparisonByGroup
 from wrongcells.strict.presence import AcceptedValues, AtLeastOne, NotConstant, NotNull
 from wrongcells.strict.ranges import Range
 from wrongcells.strict.rule import Rule
@@ -32,6 +34,7 @@ KINDS: dict[str, type[Rule]] = {
 }  # fmt: skip
 SIGNS = "not_negative"  # short for `x >= 0`, for each of its columns
 NAMES = ("column", "columns", "key", "gives", "by", "per", "order_by")
+BY_NAME = ("inputs_rounded_to", "digits")  # mappings from columns
 EXPRESSIONS = ("expression", "expressions", "unless")
 TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 hints: Callable[[type], dict[str, Any]] = cache(get_type_hints)
@@ -67,7 +70,7 @@ def entry_of(rule: Rule) -> dict[str, Any]:
     return {rule.word: getattr(rule, first)} | given
 
 
-def rules_of(entry: Any, rename: Callable[[str], str] = str) -> list[Rule]:
+def rules_of(entry: Any, rename: Callable[[str], str] = str) -> Iterator[Rule]:
     """An entry may have a list of columns, for a rule about each."""
     if not isinstance(entry, dict) or not entry:
         raise Mistake("a rule has a kind and a colon, as in `- expression: total > 0`.", entry)
@@ -90,7 +93,9 @@ def rules_of(entry: Any, rename: Callable[[str], str] = str) -> list[Rule]:
         each = (
             {"expression": f"{symbol(rename(n))} >= 0", "margin": m} for n, m in margins.items()
         )
-        return [rule for own in each for rule in rules_of(own | given)]
+        for own in each:
+            yield from rules_of(own | given)
+        return
     kind = KINDS[word]
     first = next(iter(settings(kind)))
     head = head if isinstance(head, dict) and kind is not IdentityByGroup else {first: head}
@@ -98,10 +103,27 @@ def rules_of(entry: Any, rename: Callable[[str], str] = str) -> list[Rule]:
         raise Mistake(f"{word} has its {name} twice.", given[name])
     given = head | given
     if first == "column" and isinstance(names := given.get(first), list) and names:
-        return [built(kind, given | {first: name}, rename) for name in names]
+        for name in names:
+            yield built(kind, given | {first: name}, rename)
+        return
     if kind is Comparison and is_identity(converted(given.get(first, ""), str, word)):
         kind = Identity
-    return [built(kind, given, rename)]
+    if kind is IdentityByGroup:
+        expressions = converted(given[first], dict[str, str], word, read=lambda text: text)
+        kind = IdentityByGroup if are_equations(expressions) else ComparisonByGroup
+    yield built(kind, given, rename)
+
+
+def are_equations(expressions: dict[str, str]) -> bool:
+    signs = (parsed(text).sides for text in expressions.values())
+    return all(sides and sides[1] is ast.Eq for sides in signs)
+
+
+def parsed(text: str) -> Expression:
+    try:
+        return parse(text)
+    except InputError as error:
+        raise Mistake(str(error), text) from None
 
 
 def built(kind: type[Rule], given: dict[str, Any], rename: Callable[[str], str]) -> Rule:
@@ -121,17 +143,25 @@ def built(kind: type[Rule], given: dict[str, Any], rename: Callable[[str], str])
             raise unknown(f"setting of {kind.word}", name, known)
         read = rename if name in NAMES else as_expression if name in EXPRESSIONS else str
         values[name] = converted(value, hints(kind)[name], name, read)
+        if name in BY_NAME:
+            values[name] = {rename(column): each for column, each in values[name].items()}
     if absent := [
         name for name, default in known.items() if default is MISSING and name not in given
     ]:
         raise Mistake(f"{kind.word} needs {listing(absent)}.")
-    return kind(**values)
+    rule = kind(**values)
+    for name in BY_NAME:
+        for column in values.get(name, {}).keys() - rule.names:
+            raise Mistake(f"{name} lists {quoted(column)}, which the equation does not have.")
+    return rule
 
 
 def converted(value: Any, hint: Any, name: str, read: Callable[[str], str] = str) -> Any:
     """To the type of a field. A rules file gives nothing but text, lists and mappings."""
     if value in ("", [], {}):
         raise Mistake(f"{name} has no value.", value or name)
+    if get_origin(hint) in (Union, UnionType) and type(None) in get_args(hint):
+        hint = get_args(hint)[0]
     if get_origin(hint) is list:
         if isinstance(value, str) and "," in value:
             cure = 'as in [a, b]. A single one that has a comma is ["a, b"]'
@@ -139,7 +169,7 @@ def converted(value: Any, hint: Any, name: str, read: Callable[[str], str] = str
         values = value if isinstance(value, list) else [value]
         return [converted(each, get_args(hint)[0], name, read) for each in values]
     if get_origin(hint) is dict and isinstance(value, dict):
-        return {str(k): converted(each, str, name, read) for k, each in value.items()}
+        return {str(k): converted(v, get_args(hint)[1], name, read) for k, v in value.items()}
     if isinstance(value, list | dict) or get_origin(hint) is dict:
         wanted = "a mapping" if get_origin(hint) is dict else "a single value here"
         raise Mistake(f"{name} must have {wanted}.", name)
@@ -152,8 +182,7 @@ def converted(value: Any, hint: Any, name: str, read: Callable[[str], str] = str
         except ValueError:
             pass
         raise Mistake(f"{name} must be a number of at least 0, not {quoted(value)}.", value)
-    literals = get_args(get_args(hint)[0]) or get_args(hint) if hint is not bool else ()
-    choices = {choice: choice for choice in literals} or TRUTHS
+    choices = {choice: choice for choice in get_args(hint)} or TRUTHS
     if str(value).lower() not in choices:
         raise unknown(name, value, choices)
     return choices[str(value).lower()]

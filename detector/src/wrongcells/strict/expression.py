@@ -11,23 +11,29 @@ import numpy as np
 
 from ocgp.cells.text import quoted
 from ocgp.errors import InputError
-from wrongcells.strict.cells import Cells, Column, Value, as_number
+from wrongcells.strict import arithmetic
+from wrongcells.strict.arithmetic import Figure
+from wrongcells.strict.cells import Cells, Value, as_number, is_number, period
 from wrongcells.tables.schema import DATE
 
-MAX_TOKENS, NOISE = 800, 1e-13
+MAX_TOKENS = 800
 WORDS = {word: word for word in ("and", "or", "not", "in", "is")} | {"null": "None"}
 SIGNS = {"=": "==", "<>": "!=", "^": "**", "[": "(", "]": ")", "≤": "<=", "≥": ">=", "≠": "!="}
 ISO_DATE = r"\d{4}-\d\d-\d\d"
 TOKEN = re.compile(
     rf"(?P<date>(?<![*/])(?!{ISO_DATE})"  # It would be taken for arithmetic.
-    r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?(?P<mark>[-/.])\d\d?(?P=mark)\d{2,4})\b)|"
+    r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?(?P<mark>[-/.])\d\d?(?P=mark)\d{2,4}"
+    r"|(?:19|20)\d\d(?:-1[0-2]|[-/]0[1-9])|0[1-9][-/](?:19|20)\d\d)\b)|"
     r"""(?P<value>"(?:[^"]|"")*"|'(?:[^']|'')*'|“[^”]*”|\d{4}-\d\d-\d\d|(?i:true|false)\b"""
     r"|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|(?P<function>(?i:abs)(?=\s*\())"
     r"|(?P<name>`(?:[^`]|``)+`|[^\W\d]\w*)|(?P<sign>\*\*|[<>!=]=|<>|[-+*/^()<>=,\[\]≤≥≠])|\S"
 )
+ARITHMETIC: dict[type, Callable[..., Figure]] = {
+    ast.Add: arithmetic.add, ast.Sub: arithmetic.subtract, ast.Mult: arithmetic.multiply,
+    ast.Div: arithmetic.divide, ast.Pow: arithmetic.power, ast.USub: arithmetic.negative,
+    ast.UAdd: arithmetic.positive,
+}  # fmt: skip
 OPERATORS: dict[type, Callable[..., np.ndarray]] = {
-    ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide,
-    ast.Pow: np.power, ast.USub: np.negative, ast.UAdd: np.positive,
     ast.Eq: np.equal, ast.NotEq: np.not_equal, ast.Lt: np.less, ast.LtE: np.less_equal,
     ast.Gt: np.greater, ast.GtE: np.greater_equal,
 }  # fmt: skip
@@ -66,7 +72,9 @@ class Expression:
             if token["sign"] or token["function"] or word in WORDS:
                 source.append((SIGNS | WORDS).get(word, word))
             elif token["date"]:
-                raise InputError(f"write the date {word} in the form 2024-01-31.")
+                raise InputError(
+                    f'write the date {word} in the form 2024-01-31, or a month as "2024-01".'
+                )
             elif token.lastgroup:
                 self.columns |= {token[0]: unquoted(token[0])} if token["name"] else {}
                 source.append(f"_{len(leaves)}")
@@ -116,7 +124,7 @@ class Expression:
                 self.numeric |= (
                     {self.columns[token]} if self.name(node) and not may_be_text else set()
                 )
-            case ast.BinOp(left, op, right) if not is_truth and type(op) in OPERATORS:
+            case ast.BinOp(left, op, right) if not is_truth and type(op) in ARITHMETIC:
                 parts, may_be_text = [left, right], False
             case ast.UnaryOp(ast.USub() | ast.UAdd(), part) if not is_truth:
                 parts, may_be_text = [part], False
@@ -131,6 +139,11 @@ class Expression:
         """Of the column, if the node is nothing more."""
         return self.columns.get(getattr(node, "id", ""), "")
 
+    def literal(self, node: ast.AST) -> str | None:
+        """The number, date or text, if the node is nothing more."""
+        is_literal = isinstance(node, ast.Name) and not self.name(node) and node.id != "abs"
+        return unquoted(node.id) if is_literal else None  # type: ignore[attr-defined]
+
     def names_in(self, *nodes: ast.expr) -> list[str]:
         return [name for node in nodes for part in ast.walk(node) if (name := self.name(part))]
 
@@ -142,19 +155,51 @@ class Expression:
                 return left, type(op), right
         return None
 
-    def value(self, node: Any, cells: Cells, beside: Column | None = None) -> np.ndarray:
+    def figure(self, node: Any, cells: Cells, beside: str = "") -> Figure:
         """A text or a date is read as a value of the column that it stands `beside`."""
         match node:
             case ast.BinOp(left, op, right):
-                return OPERATORS[type(op)](self.value(left, cells), self.value(right, cells))
+                return ARITHMETIC[type(op)](self.figure(left, cells), self.figure(right, cells))
             case ast.UnaryOp(op, part):
-                return OPERATORS[type(op)](self.value(part, cells))
+                return ARITHMETIC[type(op)](self.figure(part, cells))
             case ast.Call(_, [part]):
-                return np.abs(self.value(part, cells))
+                return arithmetic.absolute(self.figure(part, cells))
         if name := self.name(node):
-            return cells[name]
+            return Figure.of(cells[name], cells.rest(name))
         text = unquoted(node.id)
-        return np.broadcast_to(beside.encode([text]) if beside else as_number(text), len(cells))
+        value = cells.encode(beside, [text]) if beside else np.array([as_number(text)])
+        is_long = re.fullmatch(r"\d{16,30}", text) and value[0] == float(text)
+        rest = np.array([float(int(text) - int(value[0]))]) if is_long else None
+        return Figure(*(np.full(len(cells), part[0]) for part in Figure.of(value, rest)))
+
+    def value(self, node: Any, cells: Cells, beside: str = "") -> np.ndarray:
+        return self.figure(node, cells, beside).total
+
+    def lead(self, cells: Cells, left: ast.expr, right: ast.expr) -> Figure:
+        """How far the left side is above the right."""
+        beside = self.name(left) or self.name(right)
+        return arithmetic.subtract(*(self.figure(side, cells, beside) for side in (left, right)))
+
+    def float32_noise(self, cells: Cells, left: ast.expr, right: ast.expr) -> np.ndarray:
+        """How far the lead may be from that of the figures which its float32 stand for."""
+        found = np.zeros(len(cells))
+        for name in dict.fromkeys(self.names_in(left, right)):
+            if (noise := cells.noise(name)) is not None:
+                moved = self.lead(cells.changed({name: cells[name] + noise}), left, right)
+                shift = moved.total - self.lead(cells, left, right).total
+                found += arithmetic.or_zero(np.abs(shift))
+        return found
+
+    def is_excused(self, cells: Cells) -> np.ndarray:
+        """Whether a row has a gap, a word or a division by 0. Words are other rules' business."""
+        found = ~np.all([np.isfinite(cells[name]) for name in self.names], axis=0)
+        for node in ast.walk(self.tree):
+            match node:
+                case ast.BinOp(_, ast.Div(), divisor):
+                    found |= self.value(divisor, cells) == 0
+                case ast.BinOp(base, ast.Pow(), exponent):
+                    found |= (self.value(base, cells) == 0) & (self.value(exponent, cells) < 0)
+        return found
 
     def truth(self, cells: Cells, node: Any = None, margin: float = 0) -> np.ndarray:
         """1 where it holds, 0 where it does not, and NaN where a gap leaves that open."""
@@ -178,31 +223,47 @@ class Expression:
         columns = [cells.columns[name] for name in map(self.name, (left, right)) if name]
         if len({column.is_text for column in columns}) > 1:
             raise InputError(f"{ast.unparse(left)} and {ast.unparse(right)} hold unlike values.")
-        beside = columns[0] if columns else None
-        a, b = self.value(left, cells, beside), self.value(right, cells, beside)
-        sides = (unquoted(getattr(side, "id", " ")) for side in (left, right))
-        if beside and beside.kind == DATE and any(re.fullmatch(ISO_DATE, side) for side in sides):
-            a, b = np.floor(a), np.floor(b)  # A date stands for its whole day.
-        slack = np.full(1, margin * (op in (ast.Eq, ast.NotEq)))
-        if isinstance(left, ast.BinOp) or isinstance(right, ast.BinOp):
-            # Terms may cancel, so the noise of the arithmetic goes by the largest of them.
-            sizes = [np.abs(cells[n]) for n in self.names_in(left, right)]
-            slack = slack + NOISE * reduce(np.add, sizes, np.fmin(np.abs(a), np.abs(b)))
-            slack[np.isinf(slack)] = 0
-            if beside and op in (ast.Eq, ast.NotEq):
-                slack += 0.999 * beside.steps(a)
-        for name in set(self.names_in(left, right)):
-            if (noise := cells.noise(name)) is not None:
-                moved = cells.changed({name: cells[name] + noise})
-                lead = self.value(left, moved, beside) - self.value(right, moved, beside)
-                slack = slack + np.nan_to_num(np.abs(lead - (a - b)), posinf=0)
-        lead = np.where(np.abs(a - b) <= slack, 0, a - b)
+        is_equality = op in (ast.Eq, ast.NotEq)
+        for one, other in ((left, right), (right, left)):
+            name, text = self.name(one), self.literal(other)
+            if not name or text is None or not cells.is_gap_word(text):
+                continue
+            if is_equality:
+                cells = cells.changed({name: cells.naming(name, [text])})
+            elif not is_number(text):
+                raise InputError(f"{quoted(text)} is a gap, so only = and != can compare it.")
+        lead, slack = self.days_beyond(cells, left, right), np.full(1, margin * is_equality)
+        if lead is None:
+            figure = self.lead(cells, left, right)
+            lead = figure.total
+            slack = slack + self.float32_noise(cells, left, right)
+            if computes(left) or computes(right):
+                slack += figure.noise
+                if columns and is_equality:
+                    slack += 0.999 * columns[0].last_place
+        lead = np.where(np.abs(lead) <= slack, 0, lead)
         lead += margin * (-1 if op in (ast.Lt, ast.LtE) else op in (ast.Gt, ast.GtE))
         is_known = np.isfinite(lead)
         if np.isinf(lead).any():  # A division by 0 gives infinity, and so does a word.
             names = self.names_in(left, right)
             is_known |= np.isinf(lead) & np.all([np.isfinite(cells[n]) for n in names], axis=0)
         return np.where(is_known, OPERATORS[op](lead, 0), np.nan)
+
+    def days_beyond(self, cells: Cells, left: ast.expr, right: ast.expr) -> np.ndarray | None:
+        """The lead, if one side is a year, a month or a date. It stands for all its moments."""
+        for one, other, sign in ((left, right, 1), (right, left, -1)):
+            text, name = self.literal(other), self.name(one)
+            if text is None:
+                continue
+            is_dated = cells.columns[name].kind == DATE if name else not is_number(text)
+            if is_dated and (ends := period(text)):
+                day = np.floor(self.figure(one, cells).value)
+                return sign * (day - np.clip(day, *ends))
+        return None
+
+
+def computes(node: ast.expr) -> bool:
+    return any(isinstance(part, ast.BinOp) for part in ast.walk(node))
 
 
 def choices(node: ast.expr) -> list[ast.expr]:

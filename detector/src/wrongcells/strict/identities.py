@@ -8,8 +8,11 @@ from typing import Literal, Self, TypeAlias
 import numpy as np
 
 from ocgp.errors import InputError
-from wrongcells.strict.cells import Cells, Column, evenly, is_multiple
-from wrongcells.strict.expression import NOISE, parse
+from wrongcells.strict.arithmetic import LEAST_MISS, NOISE, or_zero
+from wrongcells.strict.cells import ALL_DIGITS, Cells, Column, is_multiple, steps
+from wrongcells.strict.expression import computes, parse
+from wrongcells.strict.figures import CENT
+from wrongcells.strict.groups import ByGroup
 from wrongcells.strict.rule import Rule
 from wrongcells.tables.schema import NUMBER
 
@@ -20,35 +23,32 @@ INPUTS: Rounding = "inputs"
 ROUNDINGS: tuple[Rounding, ...] = ("result", "decimals", "all")
 RESULT, DECIMALS, ALL = ROUNDINGS
 BREAK = 1.999  # A row breaks an identity by so many times what rounding can explain.
-SHOWN, CENT = 3, 0.01
+FLOAT32_STEPS = 4  # A result that was computed in float32 may be off by so many roundings.
 
 
 def is_identity(text: str) -> bool:
     """Whether it is one equation that computes something, or equates two columns."""
-    left, sign, right = parse(text).sides or (None, None, None)
-    computes = isinstance(left, ast.BinOp) or isinstance(right, ast.BinOp)
-    return sign is ast.Eq and (computes or len(parse(text).names) == 2)
-
-
-def is_in_cents(cells: Cells, name: str) -> bool:
-    """Only two decimals count, since a database may pad any figure, as in 9.5000."""
-    column, written = cells.columns[name], cells.written[name]
-    if column.kind != NUMBER or column.step <= CENT or written.dtype != "str":
-        return False
-    sample = written.iloc[evenly(np.flatnonzero(np.isfinite(cells[name])))]
-    return bool(sample.str.contains(r"[.,]\d0\D*$").mean() > 0.9)
+    expression = parse(text)
+    is_equation = expression.sides is not None and expression.sides[1] is ast.Eq
+    return is_equation and (computes(expression.tree) or len(expression.names) == 2)
 
 
 @dataclass
 class Identity(Rule):
-    """If a column stands alone on one side, the other side gives it."""
+    """If a column stands alone on one side, the other side gives it.
+
+    A row is judged by the settings and its own figures. Other rows matter only if `rounded_to` is
+    not given: then the result's last place is the finest in its column.
+    """
 
     word, kind, confirms = "expression", "identity", True
-    in_cents = frozenset[str]()  # the columns that are written as 9.50, though 9.5 would do
 
     expression: str
-    rounding: Rounding | None = field(default=None, kw_only=True)  # or as the figures show
-    rounded_to: float = field(default=0.0, kw_only=True)  # the result; or as its figures show
+    rounding: Rounding | None = field(default=None, kw_only=True)  # None is as "result".
+    rounded_to: float | None = field(default=None, kw_only=True)  # the result; 0 if it is exact
+    # The same for inputs. One that is not listed is rounded to the last place of its own figure.
+    inputs_rounded_to: dict[str, float] | None = field(default=None, kw_only=True)
+    digits: dict[str, int] | None = field(default=None, kw_only=True)  # significant, if limited
     slack: float = field(default=BREAK, kw_only=True)
 
     def __post_init__(self) -> None:
@@ -71,8 +71,31 @@ class Identity(Rule):
         return set(parse(self.expression).numeric)
 
     @property
+    def expressions_used(self) -> list[str]:
+        return [self.expression, *super().expressions_used]
+
+    @property
     def is_sum(self) -> bool:
         return isinstance(getattr(self.right, "op", None), ast.Add | ast.Sub)
+
+    @property
+    def results(self) -> list[str]:
+        """The columns that may have been computed: all, if none stands alone."""
+        return self.inputs if self.column in self.inputs else [self.column]
+
+    def as_learnt(self, columns: dict[str, Column]) -> Self:
+        """With the rounding that these columns showed when the rule was learnt."""
+        is_loose = self.rounding in (DECIMALS, ALL)
+        step, digits = columns[self.column].precision(coarse=is_loose)
+        places, limits = dict[str, float](), {self.column: digits}
+        for name in self.inputs if is_loose else ():
+            source = columns[name]
+            if self.rounding == ALL or (source.step < 1 and not source.choices):
+                places[name], limits[name] = source.precision(coarse=self.rounding == ALL)
+            else:
+                places[name] = 0.0
+        limited = {name: n for name, n in limits.items() if n and n < ALL_DIGITS}
+        return self.but(rounded_to=step, inputs_rounded_to=places or None, digits=limited or None)
 
     def result(self, cells: Cells) -> np.ndarray:
         """What the column should hold; or, if it does not stand alone, that less the error."""
@@ -87,47 +110,76 @@ class Identity(Rule):
         moved = cells.changed({name: cells[name] + step})
         return (self.result(moved) - self.result(cells)) / step - (name == self.column)
 
-    def figures(self, cells: Cells, name: str) -> Column:
-        """A column, with the last place to which this rule takes it to be rounded."""
-        step = (name == self.column and self.rounded_to) or CENT * (name in self.in_cents)
-        return replace(cells.columns[name], step=step) if step else cells.columns[name]
+    def last_place(self, columns: dict[str, Column]) -> float:
+        if self.rounded_to is not None:
+            return self.rounded_to
+        return min(columns[name].last_place for name in self.results)
 
-    def errors(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
-        """How far each row is off, and the most that rounding can explain."""
-        result, column = self.result(cells), self.figures(cells, self.column)
-        if column.is_text:
-            return cells[self.column] - result, np.zeros(len(cells))
-        is_loose = self.rounding in (DECIMALS, ALL)
-        bound = column.steps(result, is_loose)
-        if self.column in self.inputs:
-            bound = np.min([self.figures(cells, n).steps(cells[n]) for n in self.inputs], axis=0)
-        elif not is_loose and column.kind == NUMBER and column.step > CENT:
+    def result_steps(self, cells: Cells, result: np.ndarray) -> np.ndarray:
+        """How finely each result counts as rounded, in the units of the equation."""
+        step, own = self.last_place(cells.columns), cells[self.column]
+        found = steps(result, step, (self.digits or {}).get(self.column))
+        if self.column in self.inputs:  # In `tax / net = 0.2`, a cent of tax is far less than 0.01.
+            places = {name: cells.columns[name].last_place for name in self.inputs}
+            finest = [name for name in places if places[name] == min(places.values())]
+            found *= np.fmin(np.max([np.abs(self.slope(cells, n)) for n in finest], axis=0), 1)
+        elif self.rounding not in (DECIMALS, ALL) and cells.columns[self.column].kind == NUMBER:
             # Among whole numbers, 96.90 was not rounded to one.
-            is_finer = ~is_multiple(cells[self.column], column.step)
-            bound[is_finer] /= np.where(is_multiple(cells[self.column][is_finer], 0.1), 10, 100)
-        bound *= 1 if is_loose else 0.5
+            is_finer = ~is_multiple(own, step) if step > CENT else np.zeros(len(own), bool)
+            found[is_finer] /= np.where(is_multiple(own[is_finer], 0.1), 10, 100)
+        return found
+
+    def input_steps(self, cells: Cells, name: str) -> np.ndarray:
+        step: float | np.ndarray | None = (self.inputs_rounded_to or {}).get(name)
+        if step is None:
+            own = cells.last_places(name)
+            step = np.where((own < 1) | (self.rounding == ALL), own, 0)
+        return steps(cells[name], step, (self.digits or {}).get(name))
+
+    def bound(self, cells: Cells, result: np.ndarray) -> np.ndarray:
+        """The most that rounding can explain."""
+        bound = self.result_steps(cells, result)
+        if self.rounding in (None, RESULT) and not self.inputs_rounded_to:
+            return bound / 2
         blur = np.zeros(len(cells))
-        for name in self.inputs if is_loose or self.rounding == INPUTS else ():
-            source = self.figures(cells, name)
-            if self.rounding == ALL or (source.step < 1 and not source.choices):
-                step = source.steps(cells[name], self.rounding == ALL)
-                blur += np.abs(self.slope(cells, name)) * step / 2
-        bound = bound + blur if is_loose else np.maximum(bound, 1.001 * (bound + blur) / self.slack)
-        size = np.abs(result) + max(map(abs, column.usual), default=0)
-        return cells[self.column] - result, bound + NOISE * size + 1e-300
+        is_stated = self.rounding in (None, RESULT)
+        for name in self.inputs_rounded_to or () if is_stated else self.inputs:
+            if (step := self.input_steps(cells, name)).any():
+                blur += or_zero(np.abs(self.slope(cells, name)) * step / 2)
+        if self.rounding in (DECIMALS, ALL):
+            return bound + blur
+        return np.maximum(bound / 2, 1.001 * (bound / 2 + blur) / BREAK)
+
+    def miss(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
+        """How far each row is off, and how much of that may come from computing in floats."""
+        expression = parse(self.expression)
+        lead = expression.lead(cells, self.left, self.right)
+        is_unrounded = self.last_place(cells.columns) < LEAST_MISS
+        noise = NOISE * or_zero(lead.size) if is_unrounded else lead.noise
+        noise += FLOAT32_STEPS * expression.float32_noise(cells, self.left, self.right)
+        return lead.total, noise
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
-        error, bound = self.errors(cells)
-        return np.isfinite(error), np.abs(error) > self.slack * bound
+        error, noise = self.miss(cells)
+        if cells.columns[self.column].is_text:
+            return np.isfinite(error), error != 0
+        bound = self.bound(cells, cells[self.column] - error)
+        # Noise neither hides a whole unit of the last place, nor accuses half of one.
+        most = np.maximum(self.slack * bound - noise, min(self.slack, 1) * bound + noise)
+        return np.isfinite(error), np.abs(error) > most
 
-    def with_rounding(self, cells: Cells) -> Self:
-        """The inputs count as rounded, unless more rows are exact than that would leave."""
-        in_cents = frozenset(name for name in self.numeric if is_in_cents(cells, name))
-        exact, rounded = (self.but(rounding=r, in_cents=in_cents) for r in (RESULT, INPUTS))
-        keeps = np.not_equal(*rounded.test(cells))
-        chances = np.minimum(1.3 * exact.errors(cells)[1] / rounded.errors(cells)[1], 1)[keeps]
-        most = chances.sum() + 3 * np.sqrt(chances @ (1 - chances))
-        return exact if np.not_equal(*exact.test(cells)).sum() > most else rounded
+    def covers(self, cells: Cells) -> np.ndarray:
+        expression = parse(self.expression)
+        lead = expression.lead(cells, self.left, self.right)
+        return np.isfinite(lead.total) | expression.is_excused(cells)
+
+    def looser(self, columns: dict[str, Column]) -> dict[str, Self]:
+        found = {}
+        if self.rounded_to is None and self.last_place(columns) < CENT:
+            found[f"rounded_to: {CENT}"] = self.but(rounded_to=CENT)
+        if self.rounding is None:
+            found[f"rounding: {INPUTS}"] = self.but(rounding=INPUTS)
+        return {} if columns[self.column].is_text else found
 
     def repairs(self, cells: Cells) -> Iterator[tuple[str, np.ndarray]]:
         solved = {self.column: self.result(cells)}
@@ -150,8 +202,11 @@ class Identity(Rule):
             # Rounding blurs the solution, so try the cell with its point or sign moved too.
             ratio = value / cells[name]
             moved = cells[name] * np.sign(ratio) * 10 ** np.round(np.log10(np.abs(ratio)))
+            column = cells.columns[name]
+            if name in self.results:
+                column = replace(column, step=min(column.step, self.last_place(cells.columns)))
             for repair in (moved, value):
-                repair = cells.columns[name].rounded(repair)
+                repair = column.rounded(repair)
                 yield name, np.where(np.isfinite(repair), repair, cells[name])
 
     def claim(self, columns: dict[str, Column]) -> str:
@@ -167,27 +222,22 @@ class Identity(Rule):
 
 
 @dataclass
-class IdentityByGroup(Identity):
-    """For each value of the column `by`, its own equation."""
-
-    word = "expressions"
+class IdentityByGroup(ByGroup, Identity):
+    """An equation for each value of the column `by`. All give one column."""
 
     expression: str = field(init=False, default="")
     expressions: dict[str, str]
     by: str
 
     def __post_init__(self) -> None:
-        if not all(parse(text).sides and "=" in text for text in self.expressions.values()):
-            raise InputError("each of the expressions must be one equation.")
-        self.groups = {
-            group: Identity(text, rounding=self.rounding)
-            for group, text in self.expressions.items()
-        }
-        given = {"" if r.column in r.inputs else r.column for r in self.groups.values()}
+        self.check_groups()
+        rules = [Identity(text, rounding=self.rounding) for text in self.expressions.values()]
+        given = {"" if rule.column in rule.inputs else rule.column for rule in rules}
         if len(given) != 1 or "" in given:
-            raise InputError("the expressions must all give the same column.")
+            raise InputError("the equations must all give the same column.")
+        self.groups = dict(zip(self.expressions, rules, strict=True))
         self.column = given.pop()
-        self.inputs = list(dict.fromkeys(n for r in self.groups.values() for n in r.inputs))
+        self.inputs = list(dict.fromkeys(name for rule in rules for name in rule.inputs))
 
     @property
     def numeric(self) -> set[str]:
@@ -197,30 +247,24 @@ class IdentityByGroup(Identity):
     def is_sum(self) -> bool:
         return False
 
-    def codes(self, cells: Cells) -> dict[float, Identity]:
-        codes = cells.columns[self.by].encode(list(self.groups)).tolist()
-        return dict(zip(codes, self.groups.values(), strict=True))
+    def equations(self, cells: Cells) -> Iterator[tuple[np.ndarray, Cells, Identity]]:
+        for rows, own, rule in self.parts(cells):
+            assert isinstance(rule, Identity)
+            yield rows, own, rule.but(rounded_to=self.rounded_to)
 
     def result(self, cells: Cells) -> np.ndarray:
         found = np.full(len(cells), np.nan)
-        for code, rule in self.codes(cells).items():
-            rows = np.flatnonzero(cells[self.by] == code)
-            found[rows] = rule.result(cells.take(rows, rule.inputs or [self.by]))
+        for rows, own, rule in self.equations(cells):
+            found[rows] = rule.result(own)
         return found
+
+    def miss(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
+        error, noise = np.full((2, len(cells)), np.nan)
+        for rows, own, rule in self.equations(cells):
+            error[rows], noise[rows] = rule.miss(own)
+        return error, noise
 
     def repairs(self, cells: Cells) -> Iterator[tuple[str, np.ndarray]]:
         yield from super().repairs(cells)
-        for code in self.codes(cells):
+        for code in cells.encode(self.by, list(self.groups)):
             yield self.by, np.full(len(cells), code)
-
-    def claim(self, columns: dict[str, Column]) -> str:
-        each = [f"{text} where {self.by} is {group}" for group, text in self.expressions.items()]
-        return "; ".join(each[:SHOWN]) + f"; and {len(each) - SHOWN} more" * (len(each) > SHOWN)
-
-    def objection(self, cells: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
-        code = repair if name == self.by else cells[self.by][row]
-        rule, group = self.codes(cells)[code], cells.show(self.by, code)
-        if name == self.by:
-            return group, f"the row has {rule.expression}, as where it is {group}"
-        expected, clause = rule.objection(cells, row, name, repair)
-        return expected, f"where {self.by} is {group}, {clause}"

@@ -7,6 +7,7 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
+from wrongcells.strict.arithmetic import NOISE
 from wrongcells.strict.cells import Cells, Value, evenly
 from wrongcells.strict.exceptions import conditions
 from wrongcells.strict.expression import symbol
@@ -53,6 +54,17 @@ class Candidate(Identity):
         lines = pd.Index(self.groups).get_indexer(cells[self.by]) if self.by else [0]
         weights = np.array([*self.weights, [np.nan] * len(self.terms)])[lines]
         return (evaluate(self.terms, cells) * weights).sum(axis=1)
+
+    def errors(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
+        """How far each row is off, and the most that rounding can explain."""
+        result = self.result(cells)
+        bound = self.as_learnt(cells.columns).bound(cells, result)
+        size = np.abs(result) + max(map(abs, cells.columns[self.column].usual), default=0)
+        return cells[self.column] - result, bound + NOISE * size + 1e-300
+
+    def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
+        error, bound = self.errors(cells)
+        return np.isfinite(error), np.abs(error) > self.slack * bound
 
     def written(self, literal: Callable[[str, float], Value]) -> Identity:
         texts = [f"{symbol(self.column)} = {sum_text(line, self.terms)}" for line in self.weights]

@@ -27,11 +27,13 @@ class Search:
         self.cells = cells = table.take(self.rng.permutation(len(table))[:SEARCH_ROWS])
         self.names = [n for n in cells.named(NUMBER, DATE) if len(self.counts(n)[0]) > 1]
         self.place = {name: k for k, name in enumerate(self.names)}
-        self.matrix = np.array([cells[name] for name in self.names]).T
+        self.matrix = np.ascontiguousarray(np.array([cells[name] for name in self.names]).T)
         steps = [cells.columns[name].steps(cells[name]) for name in self.names]
         self.steps = np.array(steps).T
+        self.n_gaps = np.isnan(self.matrix).sum(axis=1)
         # Whole numbers with few values count something, and were not rounded.
         self.is_rounded = np.array([not cells.columns[name].choices for name in self.names])
+        self.rounded_steps = np.ascontiguousarray(self.steps * self.is_rounded)
         self.tried: dict[str, Candidate | None] = {}
         self.kept: list[Candidate] = []
 
@@ -127,7 +129,7 @@ class Search:
     def draw(self, among: np.ndarray, n_rows: int, attempt: int = 0) -> np.ndarray:
         """Rows with few gaps, but for every third attempt."""
         rows = self.rng.permutation(np.flatnonzero(among))[: n_rows * (10, 10, 1)[attempt % 3]]
-        return rows[np.argsort(np.isnan(self.matrix[rows]).sum(axis=1), kind="stable")[:n_rows]]
+        return rows[np.argsort(self.n_gaps[rows], kind="stable")[:n_rows]]
 
     def terms(
         self,
@@ -141,18 +143,19 @@ class Search:
         if len(rows) < MIN_SAMPLE_ROWS:
             return []
         places, own = np.array([self.place[other] for other in pool], int), self.place[name]
-        gaps = np.isnan(self.matrix[np.ix_(rows, places)])
-        is_full = gaps.mean(axis=0) <= 0.05  # A column with a gap or two costs those rows.
-        if (is_whole := ~gaps[:, is_full].any(axis=1)).mean() < 0.6:
-            is_full, is_whole = ~gaps.any(axis=0), np.ones(len(rows), bool)
-        rows, places = rows[is_whole], places[is_full]
+        if self.n_gaps[rows].any():
+            gaps = np.isnan(self.matrix[rows]).take(places, axis=1)
+            is_full = gaps.mean(axis=0) <= 0.05  # A column with a gap or two costs those rows.
+            if (is_whole := ~gaps[:, is_full].any(axis=1)).mean() < 0.6:
+                is_full, is_whole = ~gaps.any(axis=0), np.ones(len(rows), bool)
+            rows, places = rows[is_whole], places[is_full]
         names, target = [self.names[k] for k in places], self.matrix[rows, own]
         if not names or not np.ptp(target) or not {n for t in start for n in t} <= set(names):
             return []
-        at = np.ix_(rows, places)
-        steps = self.steps[at] * self.is_rounded[places]
+        inputs = self.matrix[rows].take(places, axis=1)
+        steps = self.rounded_steps[rows].take(places, axis=1)
         own_steps = np.maximum(self.steps[rows, own], self.cells.columns[name].coarse_step)
-        sample = Sample(names, self.matrix[at], steps, target, own_steps)
+        sample = Sample(names, inputs, steps, target, own_steps)
         return self.ordered(find_terms(sample, products, start, trim))
 
     def identity(self, name: str, terms: list[Term], by: str, pool: list[str]) -> Candidate | None:

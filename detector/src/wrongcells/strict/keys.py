@@ -11,12 +11,14 @@ import pandas as pd
 from ocgp.errors import InputError
 from wrongcells.strict.cells import Cells, Column, Value, evenly, together
 from wrongcells.strict.exceptions import with_exceptions
-from wrongcells.strict.rule import MIN_ROWS, Allowance, Rule, values_of, without_chains
+from wrongcells.strict.expression import literal, symbol
+from wrongcells.strict.rule import MIN_ROWS, Allowance, Rule, without_chains
 from wrongcells.tables.schema import CATEGORY, DATE, NUMBER
 from wrongcells.tables.text import joined
 
 PAIRS, SHOWN, MIN_GROUPS, FEW_GROUPS, MAX_PAIRED = 400, 3, 3, 5, 8
 BY_CHANCE = 10  # Without the key, so many times more rows would differ from the commonest value.
+MAX_UNCLEAR = 60  # keys that an `unless` lists
 MAJORITY, VARIANT = 0.75, 0.05  # A second value in this share of a key's rows, twice, was meant.
 
 
@@ -24,7 +26,7 @@ MAJORITY, VARIANT = 0.75, 0.05  # A second value in this share of a key's rows, 
 class Key(Rule):
     """Each line of `values` has the key's values, and then what they give.
 
-    Without any, a key gives the value that most of its rows have. With `variants`, a key is let
+    Any other key gives the value that most of its rows have. With `variants`, such a key is let
     be if no value has a clear majority, or a second one has this share of its rows.
     """
 
@@ -49,21 +51,36 @@ class Key(Rule):
     def names(self) -> list[str]:
         return [self.gives, *self.key]
 
+    @property
+    def quotes(self) -> list[str]:
+        return self.names if self.values else []
+
+    def listed(self) -> dict[str, tuple[Value, ...]]:
+        """The `values` of each column."""
+        if not self.values:
+            return dict.fromkeys(self.names, ())
+        return dict(zip([*self.key, self.gives], zip(*self.values, strict=True), strict=True))
+
+    def seen(self, cells: Cells) -> Cells:
+        """With no gap where a cell has a word, such as N/A, that is among the `values`."""
+        return cells.changed({n: cells.naming(n, {*own}) for n, own in self.listed().items()})
+
     def gather(self, cells: Cells) -> dict[str, np.ndarray]:
-        return {} if self.values else values_of(cells, self.needs)
+        seen = self.seen(cells)
+        return self.gathered(cells) | {name: seen[name] for name in self.names}
 
     def within(self, whole: Cells) -> Self:
-        if self.values:
-            *keys, given = zip(*self.values, strict=True)
-            columns = zip(self.names, (given, *keys), strict=True)
-            return self.but(lines=np.array([whole.columns[n].encode(own) for n, own in columns]))
-        pairs = self.pairs(whole)
+        listed = self.listed()
+        lines = np.array([whole.encode(name, listed[name]) for name in self.names])
+        is_listed = np.isin(together([whole[n] for n in self.key]), together(list(lines[1:])))
+        pairs = self.pairs(whole, is_listed)
         rows = pairs["row"][pairs["is_usual"] & pairs["is_clear"]].to_numpy()
-        return self.but(lines=np.array([whole[name][rows] for name in self.names]))
+        return self.but(lines=np.hstack([lines, [whole[name][rows] for name in self.names]]))
 
-    def pairs(self, cells: Cells) -> pd.DataFrame:
+    def pairs(self, cells: Cells, left_out: np.ndarray | bool = False) -> pd.DataFrame:
         """For each value of each key that recurs: its first `row`, and how many have it."""
-        keys = np.where(self.excepted(cells), np.nan, together([cells[n] for n in self.key]))
+        keys = together([cells[name] for name in self.key])
+        keys[self.excepted(cells) | left_out] = np.nan
         table = pd.DataFrame({"key": keys, "value": cells[self.gives], "row": range(len(cells))})
         pairs = table.groupby(["key", "value"], sort=False)["row"].agg(row="first", n="size")
         pairs = pairs.reset_index().sort_values("n", ascending=False, kind="stable")
@@ -86,6 +103,7 @@ class Key(Rule):
         return self.lines[1, self.lines[0] == value]
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
+        cells = self.seen(cells)
         given, own = self.given(cells), cells[self.gives]
         return np.isfinite(given) & np.isfinite(own), given != own
 
@@ -102,7 +120,7 @@ class Key(Rule):
             yield name, np.where(n == 1, first, np.where(n > 1, np.nan, cells[name]))
 
     def objection(self, cells: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
-        *keys, value = (cells.show(n, cells[n][row]) for n in (*self.key, self.gives))
+        *keys, value = (cells.show_cell(n, row) for n in (*self.key, self.gives))
         expected = cells.show(name, repair) if np.isfinite(repair) else ""
         if name == self.gives:
             where = joined((f"{n} is {own}" for n, own in zip(self.key, keys, strict=True)), "and")
@@ -137,11 +155,19 @@ def learn_key(cells: Cells, key: list[str], name: str, allowed: Allowance) -> Ke
     if n_telling < max(MIN_ROWS, BY_CHANCE * n_breaks / (1 + 100 * allowed.typos)):
         return None
     columns = [cells.columns[each] for each in key]
-    if all(c.kind == CATEGORY or c.choices for c in columns) and not cells.columns[name].is_private:
+    unclear = usual["row"][~usual["is_clear"]].tolist()
+    may_list = all(c.kind == CATEGORY or c.choices for c in columns) and len(unclear) <= MAX_UNCLEAR
+    if may_list and not cells.columns[name].is_private:
         rows = usual["row"][usual["is_clear"]]
         values = [[cells.literal(n, cells[n][row]) for n in (*key, name)] for row in rows]
-        return Key(key, name, values) if values else None
+        unless = " or ".join(condition(cells, key, row) for row in unclear)
+        return Key(key, name, values, unless=unless) if values else None
     return Key(key, name) if usual["is_clear"].all() else rule
+
+
+def condition(cells: Cells, key: list[str], row: int) -> str:
+    """That a row has the key of this one."""
+    return " and ".join(f"{symbol(n)} = {literal(cells.literal(n, cells[n][row]))}" for n in key)
 
 
 def followers(cells: Cells, key: list[str], names: list[str], allowed: Allowance) -> Iterator[str]:

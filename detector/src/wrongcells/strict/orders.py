@@ -8,9 +8,10 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from wrongcells.strict.cells import Cells, Column, evenly
+from wrongcells.strict.cells import Cells, Column, evenly, period
 from wrongcells.strict.exceptions import with_exceptions
 from wrongcells.strict.expression import parse, symbol
+from wrongcells.strict.groups import ByGroup
 from wrongcells.strict.rule import MIN_ROWS, Allowance, Rule, without_chains
 from wrongcells.tables.schema import DATE, NUMBER
 from wrongcells.tables.text import joined
@@ -51,12 +52,23 @@ class Comparison(Rule):
         return parse(self.expression).numeric
 
     @property
+    def expressions_used(self) -> list[str]:
+        return [self.expression, *super().expressions_used]
+
+    @property
+    def quotes(self) -> list[str]:
+        return [self.column] if self.is_sign and self.margin else []  # A quantile is its margin.
+
+    @property
     def is_telling(self) -> bool:
         return self.kept < self.rows or not self.is_sign
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
         truth = parse(self.expression).truth(cells, margin=self.margin)
         return ~np.isnan(truth), truth == 0
+
+    def covers(self, cells: Cells) -> np.ndarray:
+        return self.judge(cells)[0] | parse(self.expression).is_excused(cells)
 
     def claim(self, columns: dict[str, Column]) -> str:
         return self.expression
@@ -73,15 +85,56 @@ class Comparison(Rule):
             for own, op, other in ((left, sign, right), (right, SIGNS[sign][2], left)):
                 if expression.name(own) == name:
                     column, text = cells.columns[name], unparse(other)
-                    value = expression.value(other, cells.take([row], self.names), column)[0]
-                    bound = cells.show(expression.name(other) or name, value)
+                    if expression.name(other):
+                        bound = cells.show_cell(expression.name(other), row)
+                    elif column.kind == DATE and period(expression.literal(other) or ""):
+                        bound = str(expression.literal(other))
+                    else:
+                        value = expression.value(other, cells.take([row], self.names), name)
+                        bound = cells.show(name, value[0])
                     should = (SIGNS[op][1] if column.kind == DATE else SIGNS[op][0]).format
                     which = f", which is {bound}" * (len(self.names) > 1)
                     expected = cells.show(name, repair) if np.isfinite(repair) else should(bound)
                     return expected, f"should be {should(text)}{which}"
-        others = [f"{n} is {cells.show(n, cells[n][row])}" for n in self.names if n != name]
+        others = [f"{n} is {cells.show_cell(n, row)}" for n in self.names if n != name]
         beside = f", and {joined(others, 'and')}" if others else ""
         return "another value", f"the row should keep {self.expression}{beside}"
+
+
+@dataclass
+class ComparisonByGroup(ByGroup):
+    """An expression for each value of the column `by`, of which some are no equations."""
+
+    kind = "order"
+
+    expressions: dict[str, str]
+    by: str
+    margin: float = 0.0
+
+    def __post_init__(self) -> None:
+        self.check_groups()
+        self.groups = {group: Comparison(t, self.margin) for group, t in self.expressions.items()}
+        self.column = self.names[0]
+
+    @property
+    def names(self) -> list[str]:
+        used = [name for text in self.expressions.values() for name in parse(text).names]
+        return list(dict.fromkeys([*used, self.by]))
+
+    @property
+    def numeric(self) -> set[str]:
+        return {name for rule in self.groups.values() for name in rule.numeric}
+
+    def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
+        applies, breaks = np.zeros((2, len(cells)), bool)
+        for rows, own, rule in self.parts(cells):
+            applies[rows], breaks[rows] = rule.judge(own)
+        return applies, breaks
+
+    def repairs(self, cells: Cells) -> Iterator[tuple[str, np.ndarray]]:
+        for name, values in super().repairs(cells):
+            if name != self.by:
+                yield name, values
 
 
 def rounded(width: float) -> float:

@@ -37,11 +37,7 @@ class AcceptedValues(ColumnRule):
     values: list[Value]
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
-        own, column = cells[self.column], cells.columns[self.column]
-        values = column.encode(self.values)
-        if cells.noise(self.column) is not None:
-            values = values.astype(np.float32)
-        return ~np.isnan(own), ~np.isin(own, values)
+        return ~np.isnan(cells[self.column]), cells.holds(self.column, self.values) < 0
 
     def expected(self) -> str:
         return joined([*map(str, self.values[:SHOWN]), *["another"] * (len(self.values) > SHOWN)])
@@ -144,6 +140,7 @@ def learn_presence(
 
 def in_a_formula(cells: Cells, name: str, identity: Identity) -> NotNull | None:
     """Not if a gap stands for 0, nor in the rows where the formula has other gaps."""
+    identity = identity.as_learnt(cells.columns)
     is_gap = np.isnan(cells[name])
     applies, breaks = identity.test(cells.changed({name: np.where(is_gap, 0, cells[name])}))
     if (is_gap & applies & ~breaks).any() or not (is_gap & breaks).any():

@@ -1,5 +1,6 @@
 """A number or a date that lies absurdly far from all others."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Self
@@ -10,7 +11,7 @@ import pandas as pd
 from ocgp.errors import InputError
 from wrongcells.strict.cells import Cells, Column, Value, as_number, evenly
 from wrongcells.strict.exceptions import MOSTLY, with_exceptions
-from wrongcells.strict.rule import A_FIFTH, MIN_ROWS, Allowance, Rule, values_of
+from wrongcells.strict.rule import A_FIFTH, MIN_ROWS, Allowance, Rule
 from wrongcells.tables.schema import CATEGORY, DATE, NUMBER
 
 # A far value lies past a jump. That is so many times the range of the others,
@@ -57,6 +58,12 @@ class Range(Rule):
         return set(self.names) - {self.by}
 
     @property
+    def quotes(self) -> list[str]:
+        is_of_years = isinstance(self.usual[0], str) and re.fullmatch(r"\d{4}", self.usual[0])
+        own = [] if self.per or is_of_years else [self.column]
+        return [*own, self.by] if self.by else own
+
+    @property
     def is_telling(self) -> bool:
         return False
 
@@ -67,7 +74,7 @@ class Range(Rule):
         return [as_number(value, self.is_of_dates(columns)) for value in values]
 
     def gather(self, cells: Cells) -> dict[str, np.ndarray]:
-        return values_of(cells, self.needs) if self.is_of_dates(cells.columns) else {}
+        return self.gathered(cells) if self.is_of_dates(cells.columns) else {}
 
     def within(self, whole: Cells) -> Self:
         """Dates move on, so their range counts only while most rows lie in it."""

@@ -12,6 +12,7 @@ from wrongcells.strict.expression import parse
 from wrongcells.tables.text import clipped
 
 MIN_ROWS = 20
+EXCEPTED = "\0excepted"  # the name under which the rows that `unless` excuses are gathered
 A_FIFTH = 0.2  # of the rows may have a plain mistake, such as a word among numbers
 
 
@@ -65,6 +66,15 @@ class Rule:
         return set()
 
     @property
+    def expressions_used(self) -> list[str]:
+        return [self.unless] if self.unless else []
+
+    @property
+    def quotes(self) -> list[str]:
+        """The columns of which it holds values, beside those in its `unless`."""
+        return []
+
+    @property
     def is_telling(self) -> bool:
         """Whether it is listed. That a number is no word, for one, goes without saying."""
         return True
@@ -78,6 +88,11 @@ class Rule:
         """If it compares rows with each other: what `within` needs of a chunk."""
         return {}
 
+    def gathered(self, cells: Cells) -> dict[str, np.ndarray]:
+        """What most such rules need."""
+        values = {name: cells[name] for name in self.names}
+        return values | {EXCEPTED: self.excepted(cells)}
+
     def within(self, whole: Cells) -> Self:
         """The rule as it applies to the table of which this was gathered."""
         return self
@@ -88,7 +103,21 @@ class Rule:
         return int(applies.sum()), int(breaks.sum())
 
     def excepted(self, cells: Cells) -> np.ndarray:
+        if EXCEPTED in cells.values:
+            return cells[EXCEPTED]
         return parse(self.unless).truth(cells) == 1 if self.unless else np.zeros(len(cells), bool)
+
+    def covers(self, cells: Cells) -> np.ndarray:
+        """The rows that it judges, or excuses for a gap or a division by 0."""
+        return np.ones(len(cells), bool)
+
+    def why_uncovered(self, cells: Cells) -> str:
+        """Of some rows that it does not cover: the cause, and the cure."""
+        return "It cannot be computed there. Correct them, or give the rule an `unless`."
+
+    def looser(self, columns: dict[str, Column]) -> dict[str, Self]:
+        """Settings that its owner may have meant, and the rule with each."""
+        return {}
 
     def test(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
         """The rows to which it applies, and those of them that break it."""
@@ -157,10 +186,6 @@ class ColumnRule(CellRule):
 
     def objection(self, cells: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
         return self.expected(), f"should be {self.expected()}"
-
-
-def values_of(cells: Cells, names: list[str]) -> dict[str, np.ndarray]:
-    return {name: cells[name] for name in names}
 
 
 def is_among(places: np.ndarray, ordered: np.ndarray) -> np.ndarray:

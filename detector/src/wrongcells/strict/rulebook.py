@@ -2,20 +2,24 @@
 
 import warnings
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from ocgp.cells.numbers import PLAIN, Marks
 from ocgp.cells.text import listing
 from wrongcells.strict import format3
-from wrongcells.strict.cells import Cells, Column, evenly
+from wrongcells.strict.cells import ALL_DIGITS, Cells, Column, evenly
 from wrongcells.strict.checking import Check
 from wrongcells.strict.entries import entry_of, rules_of
+from wrongcells.strict.expression import parse
+from wrongcells.strict.identities import Identity
 from wrongcells.strict.learning import learn_rules, tied
 from wrongcells.strict.rule import MIN_ROWS, Rule
-from wrongcells.strict.words import Number
+from wrongcells.strict.words import Date, Number
+from wrongcells.tables import dates
 from wrongcells.tables.schema import CATEGORY, DATE, KEY, NUMBER, TEXT, Schema
 
 MAX_COLUMNS, ARRAY_CELLS, MIN_ARRAY_ROWS = 300, 1_000_000, 1000
@@ -34,6 +38,7 @@ class Rulebook:
     unchecked: list[str] = field(default_factory=list)  # what has no rules, why, and the cure
     is_learnt: bool = True
     stored: dict[str, Any] | None = None  # the state of format 3, which is saved as it came
+    is_declared: bool = False  # Then the rules say all, and nothing follows from the columns.
 
     @classmethod
     @np.errstate(all="ignore")
@@ -43,14 +48,34 @@ class Rulebook:
         cells = Cells.read(table, schema, columns)
         columns |= {name: column.learn(cells[name]) for name, column in columns.items()}
         rules = learn_rules(cells, unchecked)
+        free_digits([rule for rule in rules if isinstance(rule, Identity)], cells)
         # A check counts the rows that keep each. Its own copies of the rules hold the table's ids.
-        counts = Check(rules, schema, columns, [table], cells).rules
+        counts = Check(cls(schema, columns, rules).stated(), schema, columns, [table], cells).rules
         rules = [r.but(rows=c.rows, kept=c.kept) for r, c in zip(rules, counts, strict=True)]
         return cls(schema, columns, [rule for rule in rules if rule.rows], unchecked)
 
+    def stated(self) -> list[Rule]:
+        """The rules, each with what the columns showed when it was learnt, as a file has them."""
+        if self.is_declared:
+            return self.rules
+        found = []
+        for rule in self.rules:
+            if isinstance(rule, Identity):
+                rule = rule.as_learnt(self.columns)
+            elif isinstance(rule, Date):
+                rule = rule.but(day_first=dates.day_first(self.schema.columns[rule.column].format))
+            found.append(rule)
+        return found
+
+    def quoted_columns(self) -> list[str]:
+        """Those of which the rules hold values: texts first."""
+        names = [name for rule in self.rules for name in rule.quotes]
+        names += [name for rule in self.rules if rule.unless for name in parse(rule.unless).names]
+        return sorted(dict.fromkeys(names), key=lambda name: not self.columns[name].is_text)
+
     def check(self, tables: Iterable[pd.DataFrame]) -> Check:
         """Of the table that comes in these chunks."""
-        check = Check(self.rules, self.schema, self.columns, tables)
+        check = Check(self.stated(), self.schema, self.columns, tables)
         check.unchecked += self.unchecked
         return check
 
@@ -103,6 +128,21 @@ class Rulebook:
         return found
 
 
+def free_digits(identities: list[Identity], cells: Cells) -> None:
+    """That no figure has over six digits is a limit only if an equation needs it to hold."""
+
+    def n_breaks(columns: dict[str, Column], rules: list[Identity]) -> int:
+        own = replace(cells, columns=columns)
+        return sum(int(rule.as_learnt(columns).test(own)[1].sum()) for rule in rules)
+
+    for name, column in cells.columns.items():
+        rules = [rule for rule in identities if name in rule.names]
+        if rules and column.step and column.digits < ALL_DIGITS:
+            freed = cells.columns | {name: replace(column, digits=ALL_DIGITS)}
+            if n_breaks(freed, rules) <= n_breaks(cells.columns, rules):
+                column.digits = ALL_DIGITS
+
+
 def beyond_limits(schema: Schema, n_rows: int) -> list[str]:
     """What gets no rules, and the cure."""
     found = []
@@ -120,12 +160,14 @@ def beyond_limits(schema: Schema, n_rows: int) -> list[str]:
 
 
 @np.errstate(all="ignore")
-def try_out(rule: Rule, columns: dict[str, Column]) -> None:
+def try_out(rule: Rule, columns: dict[str, Column], marks: Marks = PLAIN) -> None:
     """On one row, so that a setting that does not suit its column fails now."""
     names = rule.needs or list(columns)[:1]
     values, written = dict.fromkeys(names, np.ones(1)), dict.fromkeys(names, pd.Series(["1"]))
-    row = Cells(columns, values, np.arange(1), written, values)
+    row = Cells(columns, values, np.arange(1), written, values, marks=marks)
     rule.within(row).test(row)
+    for text in rule.expressions_used:  # The row may be in none of the rule's groups.
+        parse(text).truth(row)
 
 
 class Unlearnt:

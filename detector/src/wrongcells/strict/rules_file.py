@@ -13,24 +13,23 @@ import yaml
 
 from ocgp.atomic import replacing
 from ocgp.errors import InputError
-from wrongcells.strict.declared import VERSION, RulesFile
+from wrongcells.strict.declared import LEARNT_BEGINS, LEARNT_ENDS, VERSION, RulesFile
 from wrongcells.strict.entries import SIGNS, entry_of
-from wrongcells.strict.identities import RESULT, Identity
 from wrongcells.strict.orders import Comparison
 from wrongcells.strict.ranges import Range
 from wrongcells.strict.rule import ColumnRule, Rule
 from wrongcells.strict.rulebook import Rulebook
-from wrongcells.tables.schema import NUMBER, Schema
+from wrongcells.tables.schema import Schema
 
 SUFFIXES = (".yaml", ".yml")
 HEAD = f"""\
-# Check a table with `ocgp check FILE --rules THIS_FILE`.
+{LEARNT_BEGINS}
 # Delete a rule, add one, or give one an exception, as in `unless: status = "waived"`.
 version: {VERSION}
 rules:
 """
 ROUTINE = "\n  # The rest say what each column is like.\n"
-FOOT = "\n# Once it is edited, ocgp never overwrites this file ({}).\n"
+FOOT = "\n" + LEARNT_ENDS + " ({}).\n"
 
 
 def flow(value: Any) -> str:
@@ -88,18 +87,10 @@ def merged(rules: list[Rule]) -> list[str]:
     return found
 
 
-def with_last_place(rule: Rule, book: Rulebook) -> Rule:
-    """A model knows how a result is rounded. A file must say so, or each table would decide."""
-    if isinstance(rule, Identity) and rule.rounding == RESULT:
-        column = book.columns[rule.column]
-        return rule.but(rounded_to=column.step * (column.kind == NUMBER))
-    return rule
-
-
 def rules_text(book: Rulebook) -> str:
     if not book.is_learnt or not book.rules:
         raise InputError(" ".join(book.unchecked) or "No rule was found. Write your own.")
-    rules = [with_last_place(rule, book) for rule in book.rules]
+    rules = book.stated()
     telling, rest = ([r for r in rules if r.is_telling == kept] for kept in (True, False))
     text = "".join([HEAD, *merged(telling), ROUTINE * bool(rest), *merged(rest)])
     return text + FOOT.format(digest(text))
@@ -132,11 +123,12 @@ def write_rules(source: Any, path: str | os.PathLike[str]) -> None:
 
 def check_rules(table: pd.DataFrame, rules: str | os.PathLike[str]) -> pd.DataFrame:
     """A line for each cell that breaks a rule of this file, as `wrong_cells` gives it."""
-    book = RulesFile(rules).rulebook(table, schema_of(table))
+    declared = RulesFile(rules)
+    book = declared.rulebook([table], schema_of(table, declared.names))
     return book.wrong_cells(table).drop(columns=["rule", "place"])
 
 
-def schema_of(table: pd.DataFrame) -> Schema:
+def schema_of(table: pd.DataFrame, wanted: set[str] | None = None) -> Schema:
     if not isinstance(table, pd.DataFrame):
         raise InputError(f"Rules need a DataFrame, not a {type(table).__name__}. See `read_table`.")
-    return Schema.learn(table.rename(columns=str))
+    return Schema.learn(table.rename(columns=str), wanted=wanted)

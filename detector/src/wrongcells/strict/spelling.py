@@ -40,6 +40,10 @@ class Spelling(ColumnRule):
     most: float = math.inf  # A value with more rows is no slip.
     lenient: bool = False  # In an otherwise clean table, let pass what may be a rare name.
 
+    @property
+    def quotes(self) -> list[str]:
+        return [self.column] if self.values else []
+
     def twins(self, cells: Cells) -> dict[str, str]:
         if (label := (self.word, self.column, self.lenient, *self.values)) not in cells.found:
             counts = counted_values(cells.written[self.column])

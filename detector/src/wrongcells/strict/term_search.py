@@ -3,6 +3,7 @@
 In so few rows, an exact formula stands out at once, and wrong cells are rare and easy to drop.
 """
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -32,8 +33,9 @@ class Regression:
         self.sample, self.places = sample, {name: k for k, name in enumerate(sample.names)}
         size = np.abs(sample.target)
         self.weight = self.full_weight = 1 / (size + size.mean() / 100 + np.median(size))
+        self.squares = np.square(sample.inputs)
         self.terms, self.values = list[Term](), np.empty((len(size), 0))
-        for term in [{}, *filter(None, start)]:
+        for term in [Term(), *filter(None, start)]:
             self.add(term)
 
     def add(self, term: Term) -> None:
@@ -89,26 +91,34 @@ class Regression:
     def best_term(self, products: bool) -> tuple[Term, float, int]:
         """The term that leaves the least error; the share that it removes; how many were tried."""
         names, right = self.sample.names, self.sample.inputs
-        gains = self.gains(np.ones((len(right), 1)), right)
+        gains = self.gains(np.ones((len(right), 1)), right, self.squares)
         lefts: list[Term] = [{}]
-        powers = [(name, 1) for name in names]
+        divisors = np.zeros(0, int)
         if products:
             # A new product is one of the best columns or of the terms so far, times any column.
             partners = np.argsort(-gains[0], kind="stable")[:N_PARTNERS]
             short = [k for k, t in enumerate(self.terms) if sum(map(abs, t.values())) < MAX_FACTORS]
             lefts = [*(self.terms[k] for k in short), *({names[k]: 1} for k in partners)]
             left = np.hstack([self.values[:, short], right[:, partners]])
-            divisors = np.flatnonzero((right != 0).all(axis=0))
-            powers += [(names[k], -1) for k in divisors]
-            gains = self.gains(left, np.hstack([right, 1 / right[:, divisors]]))
+            divisors, factors, squares = self.factors
+            gains = self.gains(left, factors, squares)
             gains[0, : len(names)] *= 1.001  # In a tie, the plain column.
         i, k = np.unravel_index(gains.argmax(), gains.shape)
-        return times(lefts[i], *powers[k]), float(gains[i, k]), gains.size
+        factor = (names[k], 1) if k < len(names) else (names[divisors[k - len(names)]], -1)
+        return times(lefts[i], *factor), float(gains[i, k]), gains.size
 
-    def gains(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        """For the product of each column of `left` with each of `right`."""
+    @cached_property
+    def factors(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The columns that can divide; all columns and then 1 over those; and their squares."""
+        inputs = self.sample.inputs
+        divisors = np.flatnonzero((inputs != 0).all(axis=0))
+        factors = np.hstack([inputs, 1 / inputs[:, divisors]])
+        return divisors, factors, np.square(factors)
+
+    def gains(self, left: np.ndarray, right: np.ndarray, squares: np.ndarray) -> np.ndarray:
+        """For the product of each column of `left` with each of `right`, given its squares."""
         left = left * self.weight[:, None]
-        whole = np.square(left).T @ np.square(right)
+        whole = np.square(left).T @ squares
         directions = np.column_stack([self.errors, self.basis]).T
         along = np.square((directions[:, None, :] * left.T) @ right)
         new = whole - along[1:].sum(axis=0)

@@ -7,10 +7,12 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ocgp.cells.spelling import clean
 from ocgp.errors import InputError
-from wrongcells.strict.cells import Cells, Column, evenly, text_digests, together
+from wrongcells.strict.cells import Cells, Column, digests, evenly, text_digests, together
 from wrongcells.strict.exceptions import with_exceptions
 from wrongcells.strict.rule import (
     A_FIFTH,
@@ -19,7 +21,6 @@ from wrongcells.strict.rule import (
     CellRule,
     Objection,
     is_among,
-    values_of,
 )
 from wrongcells.strict.words import words_among_ids
 from wrongcells.tables.schema import KEY, NUMBER
@@ -32,6 +33,7 @@ SECOND, SECOND_KEY = (
     "\0second ",
     "a second digest.",
 )  # Of millions of ids, two may share one digest.
+BLANK = -1e300  # In a key of several columns, one blank equals another.
 MIXED_CASE = r"^\S*[a-z]\S*[A-Z]\S*$"
 
 
@@ -40,6 +42,7 @@ class Unique(CellRule):
     """No two rows agree in all of these columns; `as_written`, in letter case and zeros too."""
 
     word, kind = "unique", "unique"
+    has_other_columns = False  # The table has some that no rule names, and a copy repeats them too.
 
     columns: list[str]
     as_written: bool = field(default=False, kw_only=True)
@@ -53,23 +56,40 @@ class Unique(CellRule):
         return self.columns
 
     def codes(self, cells: Cells) -> np.ndarray:
-        return together([cells[name] for name in self.columns])
+        """NaN if the whole key is blank, or a cell of it is wrong for another reason."""
+        columns = np.array([self.values(cells, name) for name in self.columns])
+        is_blank = np.isnan(columns)
+        return together(list(np.where(is_blank & ~is_blank.all(axis=0), BLANK, columns)))
+
+    def values(self, cells: Cells, name: str) -> np.ndarray:
+        """A cell that an earlier rule has taken for a gap is no blank."""
+        if name not in cells.chunk:
+            return cells[name]
+        is_hidden = np.isnan(cells[name]) & ~np.isnan(cells.of_chunk(cells.chunk[name]))
+        return np.where(is_hidden, np.inf, cells[name])
 
     def gather(self, cells: Cells) -> dict[str, np.ndarray]:
         cleaning = str.strip if self.as_written else clean
-        seconds = {
-            SECOND + name: text_digests(cells.written[name], cleaning, hash_key=SECOND_KEY)
-            for name in self.columns
-            if self.as_written or cells.columns[name].is_text
-        }
-        return values_of(cells, self.needs) | seconds | {ROW: row_digests(cells)}
+        found = self.gathered(cells)
+        if self.has_other_columns and cells.table is not None:
+            found[ROW] = line_digests(cells.table)
+        else:
+            found[ROW] = row_digests(cells)
+        for name in self.columns:
+            found[name] = self.values(cells, name)
+            if self.as_written or cells.columns[name].is_text:
+                second = text_digests(cells.written[name], cleaning, hash_key=SECOND_KEY)
+                found[SECOND + name] = np.where(np.isnan(cells[name]), 0, second)
+            else:
+                found[SECOND + name] = cells.rest_or_zero(name)
+        return found
 
     def within(self, whole: Cells) -> Self:
         codes = np.where(self.excepted(whole), np.nan, self.codes(whole))
         rows = np.flatnonzero(pd.Index(codes).duplicated(keep=False) & np.isfinite(codes))
         names = [n for n in whole.values if n.removeprefix(SECOND) in self.columns]
         alike = np.column_stack([codes[rows], *(whole[name][rows] + 0.0 for name in names)])
-        code = np.unique(alike, axis=0, return_inverse=True)[1]
+        code = np.unique(np.nan_to_num(alike), axis=0, return_inverse=True)[1]
         groups = pd.DataFrame({"row": rows, "code": code, "all": row_digests(whole)[rows]})
         first = groups.groupby("code")["row"].transform("first")
         original = groups.groupby(["code", "all"])["row"].transform("first")
@@ -98,7 +118,7 @@ class Unique(CellRule):
                 cells, name, other - start
             ):
                 row, other = other - start, start + row
-            shown = joined((f"{n} is {cells.show(n, cells[n][row])}" for n in self.names), "and")
+            shown = joined((f"{n} is {cells.show_cell(n, row)}" for n in self.names), "and")
             should = "they should be unique together" if self.names[1:] else "it should be unique"
             reason = f"{shown}, as in row {labels[other]}, but {should}{self.support()}"
             yield Objection(row, name, "a value of its own", reason)
@@ -136,6 +156,14 @@ def row_digests(cells: Cells) -> np.ndarray:
     found = pd.util.hash_pandas_object(table, index=False).to_numpy() >> np.uint64(11)
     n_gaps = sum(np.isnan(values) for values in cells.chunk.values())
     return np.where(n_gaps < table.shape[1] / 2, found.astype(float), np.nan)
+
+
+def line_digests(table: pd.DataFrame) -> np.ndarray:
+    """Of the rows as they are written, which spares reading each column."""
+    texts = (pa.array(column.astype("str"), pa.large_string()) for _, column in table.items())
+    separator = pa.scalar("\x1f", pa.large_string())
+    lines = pc.binary_join_element_wise(*texts, separator, null_handling="replace")
+    return digests(lines.to_numpy(zero_copy_only=False))
 
 
 def rises(ids: pd.Series) -> np.ndarray:
@@ -182,8 +210,8 @@ def n_repeats(codes: np.ndarray) -> tuple[int, int]:
 
 def learn_unique(cells: Cells, allowed: Allowance, derived: set[str]) -> Iterator[Unique]:
     """Copies of whole rows are set aside first, since a table may have many."""
-    digests = row_digests(cells)
-    rows = np.flatnonzero(~(pd.Index(digests).duplicated() & np.isfinite(digests)))
+    codes = row_digests(cells)
+    rows = np.flatnonzero(~(pd.Index(codes).duplicated() & np.isfinite(codes)))
     n_copies, ids = len(cells) - len(rows), list[str]()
     is_too_many = n_copies > allowed.breaks(len(cells), A_FIFTH)
     whole = [n for n in cells.named(NUMBER) if cells.columns[n].step == 1 and n not in derived]

@@ -32,6 +32,10 @@ class Number(ColumnRule):
     def numeric(self) -> set[str]:
         return {self.column}
 
+    @property
+    def quotes(self) -> list[str]:
+        return [self.column] if self.words else []
+
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
         applies, is_word = ~np.isnan(cells[self.column]), np.isinf(cells[self.column])
         if self.words:
@@ -43,8 +47,11 @@ class Number(ColumnRule):
         return "a number"
 
 
+@dataclass
 class Date(Number):
     word = "date"
+
+    day_first: bool | None = None  # as in 31/01/2024
 
     def expected(self) -> str:
         return "a date or a time"

@@ -54,6 +54,18 @@ def turned(format: str) -> str:
     return re.sub(r"^(%[dm])(.)(%[dm])", r"\3\2\1", format)
 
 
+def day_first(format: str) -> bool | None:
+    """None if the order is open, or the format has only one."""
+    if OR in format or turned(format) == format:
+        return None
+    return format.startswith("%d")
+
+
+def in_order(format: str, is_day_first: bool) -> str:
+    format = format.partition(OR)[0]
+    return turned(format) if day_first(format) == (not is_day_first) else format
+
+
 def day_first_lead(text: pd.Series, format: str) -> int:
     """How many more of the different cells are dates with the day first than with the month."""
     format, distinct = format.partition(OR)[0], text.dropna().drop_duplicates()

@@ -1,4 +1,4 @@
-"""Decide what a column is. Every test allows for a few wrong cells. See docs/columns.md."""
+"""Decide what a column is. Every test allows for a few wrong cells."""
 
 import re
 from collections import Counter
@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from ocgp.cells import spelling
-from ocgp.cells.numbers import PLAIN, Marks, read_numbers
+from ocgp.cells.numbers import PLAIN, Marks
 from ocgp.cells.spelling import HOURS, MISSING
 from ocgp.cells.text import clean_text
-from wrongcells.tables import dates
+from wrongcells.tables import dates, people
 from wrongcells.tables.cells import written
-from wrongcells.tables.numbers import LARGEST
+from wrongcells.tables.numbers import LARGEST, read_numbers
 
 NUMBER, CATEGORY, DATE, KEY, TEXT, EMPTY = "number", "category", "date", "key", "text", "empty"
 KINDS = (NUMBER, CATEGORY, DATE, KEY, TEXT, EMPTY)
@@ -63,6 +63,7 @@ NUMBERS = ColumnType(NUMBER, is_numeric=True)
 NOTHING = ColumnType(EMPTY, "is empty", True)
 DATES = ColumnType(DATE, "holds dates or times")
 IDS = ColumnType(KEY, "looks like an id")
+PEOPLE = "seems to stand for people"
 TOO_MANY = f"has more categories than the limit of {MAX_CATEGORIES}"
 
 
@@ -142,10 +143,9 @@ def of_numbers(name: str, column: pd.Series, marks: Marks) -> ColumnType:
     steps, are_whole = np.diff(values), mostly(values % 1 == 0)
     in_order = len(values) > FEW and (mostly(steps >= 0, 0.98) or mostly(steps <= 0, 0.98))
     is_clock = re.search(CLOCK_NAME, name)
-    if steps.any() and (in_order or is_clock or re.search(EPOCH_NAME, name)):
-        for unit, least in dates.SINCE_1970.items():
-            if mostly((least <= values) & (values <= 2.2 * least)):
-                return DATES._replace(is_numeric=True, format=unit)
+    may_be_times = steps.any() and (in_order or is_clock or re.search(EPOCH_NAME, name))
+    if may_be_times and (unit := unit_since_1970(values)):
+        return DATES._replace(is_numeric=True, format=unit)
     if are_whole and mostly(((values >= 1900_01_01) & (values <= 2100_12_31)) | (values == NO_END)):
         days = clean_text(pd.Series(values[:SAMPLE]))
         if mostly(dates.read_dates(days, dates.DIGITS_ONLY).notna(), BUT_A_FIFTH):
@@ -166,7 +166,18 @@ def of_numbers(name: str, column: pd.Series, marks: Marks) -> ColumnType:
     # A few small numbers may be counts, as under `passenger no`.
     is_personal = values.min() >= 1000 and any(re.search(n, name) for n in PERSONAL_NAMES)
     is_id = is_long or is_named or is_personal or (is_varied and is_serial)
-    return IDS._replace(is_numeric=True) if is_id else NUMBERS
+    if is_id:
+        return IDS._replace(is_numeric=True)
+    return ColumnType(KEY, PEOPLE, True) if people.number_people(name, values) else NUMBERS
+
+
+def unit_since_1970(values: np.ndarray | pd.Series) -> str:
+    """In which these numbers would be times of this century, or "" if there is none."""
+    values = values[np.isfinite(values)]
+    for unit, least in dates.SINCE_1970.items():
+        if mostly((least <= values) & (values <= 2.2 * least)):
+            return unit
+    return ""
 
 
 def counts_rows(values: np.ndarray) -> bool:
@@ -179,7 +190,8 @@ def counts_rows(values: np.ndarray) -> bool:
 def of_text(
     name: str, column: pd.Series, marks: Marks | None, is_declared: bool = False
 ) -> ColumnType:
-    counts = written(column).value_counts()
+    spellings = written(column).value_counts()
+    counts = spellings
     if len(counts) <= SAMPLE:
         counts = counts.groupby(clean_text(counts.index.to_series())).sum()
     gaps = [*marks.gaps, *([] if is_declared else gap_words(counts.index))] if marks else []
@@ -196,7 +208,11 @@ def of_text(
         return ColumnType(TEXT if has_spaces else KEY, "looks like an id or free text")
     if len(counts) > MAX_CATEGORIES:
         return ColumnType(TEXT, TOO_MANY)
-    return ColumnType(CATEGORY, literal=[word for word in MISSING if word in counts.index])
+    literal = [word for word in MISSING if word in counts.index]
+    texts = spellings.index[clean_text(spellings.index.to_series()).isin(counts.index)]
+    if not is_declared and people.are_people(name, texts):
+        return ColumnType(TEXT, PEOPLE, literal=literal)
+    return ColumnType(CATEGORY, literal=literal)
 
 
 def are_short_ids(name: str, counts: pd.Series) -> bool:

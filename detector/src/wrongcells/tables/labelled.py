@@ -13,12 +13,13 @@ from ocgp.cells.text import clean_text, key, listing, quoted
 from ocgp.errors import InputError
 from wrongcells.tables.cells import written
 from wrongcells.tables.files import Source, naming, open_table
+from wrongcells.tables.kinds import PEOPLE
 from wrongcells.tables.labels import check_classes, find_targets, spelling
 from wrongcells.tables.notes import refuse, review
 from wrongcells.tables.numbers import own_gaps
 from wrongcells.tables.options import Options, resolve
 from wrongcells.tables.reader import as_frame, check_size, numbers_and_text, read_cells
-from wrongcells.tables.schema import EMPTY, Schema
+from wrongcells.tables.schema import CATEGORY, EMPTY, NUMBER, Schema
 
 MAX_ROWS, MAX_FEATURES, MAX_ENCODED = 2_000_000, 2_000, 4_000
 Spec = dict[str, Any]
@@ -91,7 +92,9 @@ def read_table(spec: Spec) -> pd.DataFrame:
             {
                 name: f"{why}. {cure}"
                 for name, why in schema.left_out.items()
-                if not schema.columns[name].is_numeric and name not in file.categorical
+                if not (
+                    schema.columns[name].is_numeric or why == PEOPLE or name in file.categorical
+                )
             }
         )
         columns = numbers_and_text(raw, schema)
@@ -118,11 +121,22 @@ def read_table(spec: Spec) -> pd.DataFrame:
         "na_values": own_gaps(file.options),
         "categorical": literal,
         "number_units": {name: c.unit for name, c in schema.columns.items() if c.unit},
-        "schema": schema.state(),
+        "schema": for_detector(schema).state(),
         "skipped_rows": empty,
         "units": file.source.unit_words(),
     }
     return table
+
+
+def for_detector(schema: Schema) -> Schema:
+    """People stay out of its model, unless the table has no other feature."""
+    if schema.names(NUMBER, CATEGORY):
+        return schema
+    columns = dict(schema.columns)
+    for name in (name for name, why in schema.left_out.items() if why == PEOPLE):
+        column = columns[name]
+        columns[name] = column._replace(kind=NUMBER if column.is_numeric else CATEGORY, why="")
+    return Schema(columns, schema.marks)
 
 
 def row_numbers(table: pd.DataFrame) -> np.ndarray:
@@ -172,6 +186,6 @@ def study_notes(
     for name, why in schema.left_out.items():
         if schema.columns[name].kind == EMPTY:
             yield f"Column {quoted(name)} is empty, and is left out."
-        elif schema.columns[name].is_numeric:
+        elif schema.columns[name].is_numeric or why == PEOPLE:
             cure = "It is used as a feature; add it to `drop` if it is none."
             yield f"Column {quoted(name)} {why}. {cure}"

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ocgp.cells.numbers import PLAIN, Marks, read_numbers
+from ocgp.cells.numbers import PLAIN, Marks
 from ocgp.cells.spelling import SYMBOLS, number_and_unit
 from ocgp.cells.text import clean_text, key, listing, quoted
 from ocgp.errors import InputError, option
 from wrongcells.tables import kinds
 from wrongcells.tables.cells import written
-from wrongcells.tables.numbers import LARGEST, first_code
+from wrongcells.tables.numbers import LARGEST, first_code, read_numbers
 from wrongcells.tables.options import Options
 from wrongcells.tables.schema import CATEGORY, DATE, Schema
 

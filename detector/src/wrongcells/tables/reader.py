@@ -14,6 +14,7 @@ from ocgp.cells.text import clean_text, key, listing, quoted
 from ocgp.errors import InputError, option
 from wrongcells.tables.cells import as_series, written
 from wrongcells.tables.files import CHUNK_CELLS, Source, naming, open_table
+from wrongcells.tables.kinds import PEOPLE
 from wrongcells.tables.notes import review
 from wrongcells.tables.options import NAMES, Options
 from wrongcells.tables.schema import CATEGORY, Schema
@@ -106,8 +107,9 @@ def read_table(path: str | PathLike[str], **options: Any) -> pd.DataFrame:
         schema = Schema.learn(table, given)
         notes = [*source.notes(), *review(table, schema, given).values()]
     columns = numbers_and_text(table, schema)
-    for name in schema.names(CATEGORY):
-        columns[name] = one_spelling(columns[name])
+    for name, column in schema.columns.items():
+        if column.kind == CATEGORY or (column.why == PEOPLE and not column.is_numeric):
+            columns[name] = one_spelling(columns[name])
     table = pd.DataFrame(columns, copy=False)
     table = table.astype(dict.fromkeys(table.columns.intersection(categorical), "category"))
     if source.ledger.blanks:

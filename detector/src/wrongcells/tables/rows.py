@@ -14,6 +14,7 @@ from ocgp.cells.numbers import Marks, read_numbers
 from ocgp.cells.spelling import number_and_unit
 from ocgp.cells.text import key
 from ocgp.errors import InputError, option
+from wrongcells.tables.doubts import are_units, is_note
 from wrongcells.tables.header import ALIGNED, Head, Record, filled, is_prose, is_word, records
 
 MAX_LINE = 50_000_000  # characters
@@ -43,11 +44,15 @@ class Ledger:
         self.lines: dict[str, list[int]] = defaultdict(list)
         self.counts: dict[str, int] = defaultdict(int)
         self.blanks: list[int] = []  # rows, from 0, that only hold the place of an empty one
+        self.doubtful: dict[tuple[str, ...], int] = {}  # skipped lines that may be rows: the first
 
     def add(self, note: str, line: int) -> None:
         self.counts[note] += 1
         if self.counts[note] <= SHOWN:
             self.lines[note].append(line)
+
+    def doubt(self, cells: list[str], line: int) -> None:
+        self.doubtful.setdefault(tuple(cells), line)
 
     def notes(self) -> list[str]:
         def named(lines: list[int], count: int) -> str:
@@ -88,7 +93,8 @@ def numbered(lines: Iterable[str], head: Head, before: int, ledger: Ledger) -> N
     try:
         for line in lines:
             if not ('"' in line or sep == ALIGNED or line[0] == " " or sep + " " in line):
-                yield number, line.removesuffix("\n").split(sep)  # as the reader does, but faster
+                text = line.removesuffix("\n")
+                yield number, text.split(sep) if text else []  # as the reader does, but faster
                 number += 1
                 continue
             waiting.append(line)
@@ -116,6 +122,7 @@ class Waiting(NamedTuple):
     cells: list[str]
     n_empty: int  # rows right above it
     note: str  # what it is, unless a row follows
+    is_plain: bool  # that it is a note
 
 
 class Body:
@@ -126,12 +133,14 @@ class Body:
         self.names = [key(name) for name in header.cells]
         self.foot: list[Waiting] = []  # Totals and footnotes: if a row follows, they are rows.
         self.n_rows = 0
+        self.empty_line = 0  # the first under the header
 
     def rows(self, found: Numbered) -> Iterator[list[str]]:
         head, header, ledger, foot = self.head, self.header, self.ledger, self.foot
         openings = {*self.names, *(key(cells[0]) for cells in self.units), *TOTALS, ""}
         totals = set(TOTALS if head.numeric else ())  # A word that starts two rows is a category.
         width, n_empty, is_apart = len(self.names), 0, False
+        noted = 0  # the last line that was empty, or plainly a note
         for line, cells in found:
             if line <= header.last:
                 if line < header.first:
@@ -145,16 +154,28 @@ class Body:
             elif not "".join(cells).strip():
                 ledger.add(EMPTY, line)
                 n_empty, is_apart = n_empty + (len(cells) > 1), True
+                noted = line
+                self.empty_line = self.empty_line or line
+                if width == len(cells) == 1:  # A blank cell in quotes, or in a sheet.
+                    ledger.doubt([""], line)
             elif cells in self.units:
                 ledger.add(UNITS, line)
+                if not are_units(cells, head):
+                    ledger.doubt(cells, line)
             elif is_header(cells, self.names, line):
                 ledger.add(AGAIN, line)
             elif is_remark(cells, head):
                 ledger.add(REMARK, line)
+                if is_note(cells, head, noted == line - 1):
+                    noted = line
+                else:
+                    ledger.doubt(cells, line)
             else:
                 note = TOTAL if opening in totals else FOOTNOTE * is_footnote(cells, head, is_apart)
                 totals.discard(opening)
-                foot.append(Waiting(line, cells, n_empty, note))
+                is_plain = note == TOTAL or bool(note and is_note(cells, head, noted == line - 1))
+                noted = line if is_plain else noted
+                foot.append(Waiting(line, cells, n_empty, note, is_plain))
                 n_empty, is_apart = 0, bool(note)
                 if not note or len(foot) > MAX_FOOT:
                     yield from self.release(len(foot))
@@ -162,16 +183,20 @@ class Body:
     def last_rows(self, above: list[pa.Array], marks: Marks) -> Iterator[list[str]]:
         """Those that are only called Total. `above` has the columns of the first rows, or all."""
         n_rows = 0
-        for k, (_, cells, _, note) in enumerate(self.foot, 1):
+        for k, (_, cells, _, note, _) in enumerate(self.foot, 1):
             may_be_name = note == TOTAL and 0 not in self.head.numeric
             if may_be_name and not sums_up(cells, above, self.n_rows, marks):
                 n_rows = k
         yield from self.release(n_rows)
-        for line, *_, note in self.foot:
+        for line, cells, _, note, is_plain in self.foot:
             self.ledger.add(note, line)
+            if not is_plain:
+                self.ledger.doubt(cells, line)
 
     def release(self, n_waiting: int) -> Iterator[list[str]]:
-        for line, cells, n_empty, _ in self.foot[:n_waiting]:
+        for line, cells, n_empty, *_ in self.foot[:n_waiting]:
+            if len(self.names) == 1 and 0 < self.empty_line < line:  # Its only cell may be blank.
+                self.ledger.doubt([""], self.empty_line)
             for place in range(self.n_rows, self.n_rows + n_empty):
                 self.ledger.blanks.append(place)
                 yield [""] * len(self.names)

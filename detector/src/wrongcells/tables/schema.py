@@ -1,6 +1,6 @@
 """What each column of a table is: learnt once, saved with a model, and applied to new rows."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ocgp.cells.numbers import PLAIN, Marks, read_numbers
+from ocgp.cells.numbers import PLAIN, Marks
 from ocgp.cells.spelling import MISSING, TRUTHS
 from ocgp.cells.text import clean_text, key, listing
 from ocgp.errors import InputError
@@ -27,7 +27,7 @@ from wrongcells.tables.kinds import (
     sample,
 )
 from wrongcells.tables.kinds import column_type as decide
-from wrongcells.tables.numbers import marks_of
+from wrongcells.tables.numbers import marks_of, read_numbers
 from wrongcells.tables.options import Options
 
 __all__ = ["CATEGORY", "DATE", "EMPTY", "KEY", "NUMBER", "TEXT", "ColumnType", "Schema"]
@@ -39,17 +39,29 @@ class Schema:
     marks: Marks | None = None  # of the file. In a DataFrame, text such as NA is no gap.
 
     @classmethod
-    def learn(cls, table: pd.DataFrame, options: Options | None = None) -> Self:
-        """With `options`, the table holds the cells of a file. What they say of a column wins."""
+    def learn(
+        cls,
+        table: pd.DataFrame,
+        options: Options | None = None,
+        wanted: Collection[str] | None = None,
+    ) -> Self:
+        """With `options`, the table holds the cells of a file. What they say of a column wins.
+
+        A column whose `key` is not `wanted` passes for text, without a look.
+        """
         marks, said = marks_of(options) if options else None, options or Options()
         dropped, categorical = ({*map(key, names)} for names in (said.drop, said.categorical))
-        columns = {
-            name: decide(
-                name, cells.astype("category") if key(name) in categorical else cells, marks
-            )
-            for name, cells in table.items()
-            if key(name) not in dropped
-        }
+        columns = {}
+        for place, name in enumerate(table.columns):
+            if key(name) in dropped:
+                continue
+            if wanted is not None and key(name) not in wanted:
+                columns[name] = ColumnType(TEXT)
+                continue
+            cells = table.iloc[:, place]
+            if key(name) in categorical:
+                cells = cells.astype("category")
+            columns[name] = decide(name, cells, marks)
         return cls(columns, marks)
 
     def for_file(self, options: Options) -> Self:
@@ -124,11 +136,16 @@ class Schema:
         return replace(self, columns=columns)
 
     def day_first_lead(self, table: pd.DataFrame) -> int:
-        """An order of day and month that is still open is settled by all dates of each table."""
+        """An order of day and month that is still open is settled by all dates of each table.
+
+        If they do not show it, it is that of the other columns.
+        """
         formats = {name: self.columns[name].format for name in table}
         if not any(dates.OR in format for format in formats.values()):
             return 0
-        return sum(dates.day_first_lead(written(table[n]), f) for n, f in formats.items() if f)
+        lead = sum(dates.day_first_lead(written(table[n]), f) for n, f in formats.items() if f)
+        orders = [dates.day_first(format) for format in formats.values()]
+        return lead or orders.count(True) - orders.count(False)
 
     def dates(self, cells: pd.Series, lead: int = 0) -> pd.Series:
         format = dates.settled(self.columns[cells.name].format, lead)

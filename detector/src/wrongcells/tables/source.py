@@ -7,12 +7,13 @@ from itertools import chain, islice
 from statistics import fmean
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from ocgp.cells.text import key, listing
 from ocgp.errors import InputError, option
 from wrongcells.tables.header import Head, find_header
-from wrongcells.tables.numbers import marks_of, own_gaps
+from wrongcells.tables.numbers import GAP_WORDS, marks_of, own_gaps
 from wrongcells.tables.options import Options
 from wrongcells.tables.rows import Body, Ledger, Numbered
 
@@ -61,6 +62,12 @@ class Source:
 
     def unit_words(self) -> list[str]:
         return sorted(set(map(key, chain.from_iterable(self.units))))
+
+    def doubtful(self) -> pd.DataFrame:
+        """The skipped lines that may be rows, by their numbers. Complete once all rows are read."""
+        width, lines = len(self.names), self.ledger.doubtful
+        rows = [[*cells[:width], *[""] * (width - len(cells))] for cells in lines]
+        return pd.DataFrame(rows, list(lines.values()), self.names if rows else [], dtype="str")
 
     def notes(self) -> list[str]:
         """Complete once all rows are read."""
@@ -112,7 +119,7 @@ def of_records(
             yield columns(cells, positions)
 
     source = Source(header.cells, batches, ledger=ledger)
-    source.units = head.units(header, own_gaps(options))
+    source.units = head.units(header, [*own_gaps(options), *GAP_WORDS])
     if (above := (options.header_line or 1) - 1) > 0:
         lines = f"{above} line{'s' * (above > 1)}"
         source.remarks.append(f"Skipped the {lines} above {option('header_line')}.")
