@@ -1,4 +1,4 @@
-# About eight times the default study, for a larger machine or a cluster.
+# Many times the default study, for a larger machine or a cluster.
 pathvars:
   results: results/thorough
 

@@ -23,7 +23,7 @@ small_gp = partial(OneClassGP, n_blocks=30, n_outliers=1000, random_state=0)
 
 def pytest_collection_modifyitems(items):
     """The slowest files come first, so that both processes end together."""
-    slowest = "test_workflow", "test_wheel", "test_processes", "test_adbench", "test_swapped_cells"
+    slowest = "test_workflow", "test_wheel", "test_processes", "test_adbench"
     items.sort(key=lambda item: (*slowest, item.path.stem).index(item.path.stem))
 
 

@@ -53,7 +53,8 @@ def span(values: Any, style: str = ".2f") -> str:
 
 def share_of(row: Any) -> str:
     """A share of the multiverse's readings, with its interval."""
-    low, high = share(row["share_low"]), share(row["share_high"])
+    low = share(row["share_low"])
+    high = share(row["share_high"])
     if low == "–":
         return share(row["share"])
     return f"{share(row['share'])} <small>({low} to {high})</small>"

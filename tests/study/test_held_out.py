@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from compare_looks import best_cases, halves, validated
+from compare_looks import best_cases, halves, rival_looks, validated
+from find_leads import COMPARED, leads
 from ocgp.study.data.splits import make_split
 from ocgp.study.judging.held_out import Looks, draw_test_sets, shuffled
 from ocgp.study.replication.runs import operating_points
@@ -62,3 +63,30 @@ def test_equal_looks_go_both_ways():
     expected = {"gp_looks": 3, "gp_few": 1.9 / 3, "gp_one_run": 0.7, "gp_trained_few": 0.5}
     expected |= {"gp_many": 0.9, "ocsvm_many": 0.9}
     assert found.loc[0, list(expected)].to_dict() == pytest.approx(expected)
+
+
+def test_a_rivals_looks_are_thresholds_on_its_score():
+    looks = rival_looks(SPLIT, 0)
+    spread = SPLIT.targets.std(axis=0)
+    trained, held_out = (
+        np.linalg.norm((rows - SPLIT.targets.mean(axis=0)) / spread, axis=1)
+        for rows in (SPLIT.targets, SPLIT.held_out)
+    )
+    assert (looks["no_programs"].accepted[0] == (held_out <= trained.max())).all()
+    assert (looks["no_programs"].accepted[50] == (held_out <= np.median(trained))).all()
+    for name in ("no_programs", "iforest"):
+        assert (np.diff(looks[name].accepted.astype(int), axis=0) <= 0).all()
+    under_the_median = SPLIT.held_out[:, 4] <= np.median(SPLIT.targets[:, 4])
+    assert (looks["one_column"].accepted == under_the_median).all(axis=1).any()
+
+
+@pytest.mark.parametrize(
+    ("gp", "outcome", "mean"),
+    [([7, 7, 7, 3], "win", 10), ([7, 7, 5, 5], "tie", 10), ([4, 4, 4, 9], "loss", 2.5)],
+)
+def test_a_lead_wins_on_three_quarters_of_the_test_sets(gp, outcome, mean):
+    cases = pd.DataFrame({name: [0.5] * 4 for pair in COMPARED.values() for name in pair})
+    cases = cases.assign(dataset="liver", gp_validated=np.array(gp) / 10)
+    found = leads({"default": cases}).set_index(["selection", "rival"])
+    assert found.loc[("honest", "iforest"), ["outcome", "mean"]].tolist() == [outcome, mean]
+    assert found.loc[("best_case", "ocsvm"), "outcome"] == "tie"

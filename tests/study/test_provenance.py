@@ -7,14 +7,10 @@ import pytest
 
 from ocgp.compiling import jit
 from ocgp.errors import InputError
-from ocgp.study.jobs.provenance import commit, digest, module_state, version_of
-from ocgp.study.jobs.stamp import check_ours, mark_run, stamp
+from ocgp.study.jobs.folders import check_ours
+from ocgp.study.jobs.provenance import commit, digest, version_of, versions_of_modules
+from ocgp.study.jobs.stamp import begin_run, leave_mark, stamp_of
 from tests.conftest import ROOT
-
-
-@pytest.fixture(autouse=True)
-def uncached(monkeypatch):
-    monkeypatch.setattr("ocgp.study.jobs.provenance.digest", digest.__wrapped__)
 
 
 @pytest.mark.parametrize("of", [digest.__wrapped__, jit.digest.__wrapped__])
@@ -51,16 +47,9 @@ def test_an_optional_package_may_be_missing():
     assert version_of("absent") == "absent==" and version_of("pytest")[8:] == pytest.__version__
 
 
-def test_a_users_module_goes_by_its_folder_and_an_installed_one_by_its_version(
-    tmp_path, monkeypatch
-):
-    (tmp_path / "my_detector.py").write_text("from my_scores import a")
-    (tmp_path / "my_scores.py").write_text("a = 1")
-    monkeypatch.syspath_prepend(tmp_path)
-    names = ["my_detector.Mine", "sklearn.svm.OneClassSVM", "absent.Thing"]
-    own, installed = module_state(names)
-    (tmp_path / "my_scores.py").write_text("a = 2")
-    assert module_state(names)[0] != own and installed.startswith("scikit-learn==")
+def test_an_installed_baseline_goes_by_its_version():
+    [found] = versions_of_modules(["sklearn.svm.OneClassSVM", "absent.Thing"])
+    assert found == version_of("scikit-learn")
 
 
 def test_a_script_takes_its_settings_from_params():
@@ -86,9 +75,16 @@ def test_the_commit_is_that_of_the_clone_itself_and_says_if_it_was_edited(tmp_pa
 
 
 def run(results, notes):
-    found = stamp(results, notes).read_text()
-    mark_run(results, notes)
+    """Return the stamp of a run with one job."""
+    found = dry_run(results, notes)
+    results.mkdir(exist_ok=True)
+    leave_mark(stamp_of(results, notes))
     return found
+
+
+def dry_run(results, notes):
+    begin_run(results, stamp_of(results, notes))
+    return stamp_of(results, notes).read_text()
 
 
 def test_the_stamp_lasts_from_run_to_run_but_not_without_its_notes(tmp_path):
@@ -107,16 +103,17 @@ def test_a_copy_that_is_put_back_over_a_later_run_is_not_trusted(tmp_path):
 
 def test_a_dry_run_from_another_folder_leaves_the_results_trusted(tmp_path):
     first = run(tmp_path / "results", tmp_path / "notes")
-    assert stamp(tmp_path / "results", tmp_path / "other").read_text() != first
+    assert dry_run(tmp_path / "results", tmp_path / "other") != first
     assert run(tmp_path / "results", tmp_path / "notes") == first
 
 
 @pytest.mark.parametrize("name", ["config.yaml", "report.html", "tables", "pump"])
 def test_a_users_own_results_are_not_written_over(tmp_path, name):
     (tmp_path / "notes.txt").touch()
+    (tmp_path / "logs/liver").mkdir(parents=True)
     check_ours(tmp_path, ["pump"])
     (tmp_path / name).touch()
     with pytest.raises(InputError, match=f"write over .*{name}"):
         check_ours(tmp_path, ["pump"])
-    mark_run(tmp_path, tmp_path / ".notes")
+    run(tmp_path, tmp_path / ".notes")
     check_ours(tmp_path, ["pump"])

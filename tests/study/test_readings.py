@@ -89,7 +89,9 @@ def test_ordered_partitions_get_the_targets_as_the_file_has_them(monkeypatch):
 @pytest.mark.parametrize("name", [n for n, choice in CHOICES.items() if choice.stage == EVOLUTION])
 def test_a_level_of_evolution_reaches_the_engine_as_its_own_switch(name):
     beside = {"whole_numbers": "rounded"}  # Ties and divisions by zero need it.
-    models = {v: posed(Assumptions(beside | {name: v})).train(0).model for v in CHOICES[name].levels}
+    models = {
+        v: posed(Assumptions(beside | {name: v})).train(0).model for v in CHOICES[name].levels
+    }
     expected = {DEFAULT[name]: []} | {level: [on] for level, on in SWITCHES[name].items()}
     assert {level: model.reading for level, model in models.items()} == expected
     assert len({tuple(model.archive_) for model in models.values()}) == len(models)
@@ -168,7 +170,7 @@ def test_graded_scores_on_a_worked_example():
 
 
 def test_every_switch_of_the_engine_is_a_choice_or_an_ablation():
-    chosen = {switch for choice in CHOICES.values() for switch in choice.switches}
+    chosen = {switch for choice in CHOICES.values() for switch in choice.switches.values()}
     ablations = {"global_threshold", "single_objective", "uniform_sampling"}
     ablations |= {"no_overlap", "lower_cap", "higher_cap"}
     assert set(engine.Reading._fields) == chosen | ablations
@@ -205,7 +207,9 @@ def test_a_run_is_what_the_estimator_gives():
 def test_the_ball_is_drawn_after_scaling_and_rounded_in_the_tables_units():
     table = BREAST.assign(cell_size=BREAST["cell_size"] * 1000.5)
     raw, scaled = (
-        Problem.pose(Assumptions({"scaling": scaling, "whole_numbers": "rounded"}), table, SETTINGS, 0)
+        Problem.pose(
+            Assumptions({"scaling": scaling, "whole_numbers": "rounded"}), table, SETTINGS, 0
+        )
         for scaling in ("none", "unit")
     )
     assert raw.outliers[:, 0].max() > 1000 > 30 > scaled.outliers[:, 0].max()
@@ -298,6 +302,8 @@ def test_local_outlier_factor_joins_the_fair_comparison():
         ({"estimator": "sklearn.neighbors.Nothing"}, "cannot make"),
         ({"estimator": "sklearn.svm.OneClassSVM", "params": {"mu": 1}}, "'mu'"),
         ({"estimator": "sklearn.cluster.DBSCAN"}, "no decision_function"),
+        ({"estimator": "sklearn.mixture.GaussianMixture"}, "no decision_function"),
+        ({"estimator": "sklearn.svm.SVC"}, "without labels"),
     ],
 )
 def test_an_unfit_baseline_is_named(spec, message):

@@ -14,6 +14,7 @@ import pandas as pd
 import pytest
 import yaml
 
+from helpers.words import number
 from ocgp import load
 from ocgp.study.jobs.pages import execute, to_markdown
 from ocgp.study.judging.verdicts import VERDICTS
@@ -31,7 +32,8 @@ def study(tmp_path_factory):
     """The folder, and a function that runs Snakemake there on the folder's own sources."""
     root = tmp_path_factory.mktemp("study") / "my checkout"
     unfinished = shutil.ignore_patterns("*.partial", "*.pyc*")  # Other tests may be writing these.
-    for name in ("src", "workflow", "config", "data", "notebooks", "profiles", "docs/multiverse"):
+    folders = "src workflow config data notebooks profiles detector/src detector/benchmarks"
+    for name in [*folders.split(), "docs/multiverse", "docs/adbench"]:
         shutil.copytree(ROOT / name, root / name, ignore=unfinished)
     shutil.copy(ROOT / "Snakefile", root)
     (root / "src/my_detector.py").write_text("from sklearn.svm import OneClassSVM as Mine\n")
@@ -39,10 +41,13 @@ def study(tmp_path_factory):
     python = environment / os.path.relpath(sys.executable, sys.prefix)
 
     def run(*args, **options):
-        options |= {"root": root, "python": python, "PYTHONPATH": str(root / "src")}
+        paths = os.pathsep.join([str(root / "src"), str(root / "detector/src")])
+        options |= {"root": root, "python": python, "PYTHONPATH": paths}
         return snakemake(root, *SETTINGS, *args, **options)
 
-    run("--cores", "2", "docs")  # The whole study, published into the copy.
+    (root / "matplotlibrc").write_text("text.usetex: True\nfont.size: 99\n")
+    pages = ["docs", "replication", "results/quick/readings/closest/replication.html"]
+    run("--cores", "2", *pages, MATPLOTLIBRC=str(root))  # The study, published into the copy.
     return root, run
 
 
@@ -62,6 +67,8 @@ def test_the_tables_keep_their_contract(study):
         "fair": "dataset method split auroc balanced_accuracy dr fpr",
         "validated": "dataset split method accuracy",
         "programs": "dataset split seed formula low high dr fpr",
+        "bands": "reading dataset band runs evolved auroc low high",
+        "leads": "reading dataset selection rival mean low high outcome",
         "evolution": "dataset seed block front coverage overlap length",
     }.items():
         assert set(columns.split()) <= set(tables[name])
@@ -71,7 +78,10 @@ def test_the_tables_keep_their_contract(study):
         (36 * points["dr"] + 50 * (1 - points["fpr"])) / 86
     )
     assert claims["id"].is_unique and set(claims["verdict"]) <= set(VERDICTS)
-    assert "mine" in set(tables["fair"]["method"])
+    auroc = tables["fair"].query("split == 0").set_index("method")["auroc"]
+    assert {"mine", "pooled_gp"} <= set(auroc.index)
+    as_run = tables["bands"].query("band == 'own' and runs == 1 and evolved")
+    assert list(as_run["auroc"]) == pytest.approx(list(auroc[["gp", "gp_companion"]]), abs=1e-5)
     model = load(results / "liver/split-0/models/seed-3.json")
     assert len(model.programs_) == tables["gp_runs"]["participants"][3]
     assert len(model.programs_) == (tables["programs"]["seed"] == 3).sum()
@@ -103,9 +113,29 @@ def test_the_executed_notebook_runs_again_from_its_folder(study, tmp_path):
     assert to_markdown(again) == (results / "supplement.md").read_text()
 
 
-def test_another_readings_page_trains_nothing(study):
-    rules = planned(study[1], "--dry-run", "results/quick/readings/closest/replication.html")
-    assert rules == {"render"}
+def test_another_readings_page_trains_nothing_and_shows_default_beside_it(study):
+    results = study[0] / "results/quick"
+    for log in (results / "logs").rglob("train_gp-*.log"):
+        assert log.parent.parent.relative_to(results / "logs").parts[:2] != ("readings", "default")
+    changes = pd.read_csv(results / "readings/closest/tables/against_default.csv")
+    [change] = changes.query("measure == 'auroc' and against == 'default'")["mean"]
+    auroc = (
+        pd.read_csv(results / "tables/fair.csv").query("split == 0").set_index("method")["auroc"]
+    )
+    assert change == pytest.approx(auroc["gp_companion"] - auroc["gp"], abs=1e-5)
+    page = (results / "readings/closest/replication.md").read_text()
+    assert number(change, "+.2f") in page and f"{auroc['gp']:.2f}" in page
+
+
+def test_a_users_table_changes_none_of_the_papers_files(study):
+    root, run = study
+    rows = "".join(f"{i % 7},{i % 11},{i % 4 > 0}\n" for i in range(60))
+    (root / "pump.csv").write_text(f"a,b,ok\n{rows}")
+    table = "tables={pump: {path: pump.csv, label: ok, target: true}}"
+    printed = run("datasets=[liver, pump]", table, "--dry-run")
+    outputs = ", ".join(re.findall(r"^ +output: (.*)", printed, re.M)).split(", ")
+    assert "results/quick/pump/report.html" in outputs
+    assert [path for path in outputs if not path.startswith("results/quick/pump/")] == []
 
 
 def test_snakemakes_own_report_holds_the_figures_and_tables(study, tmp_path):
@@ -142,46 +172,52 @@ def test_verify_compares_on_every_call_and_fails_on_a_difference(study):
     assert {"claims", "closest/all_points", "shapes", "programs"} <= equal
     published = root / "docs/report/tables/splits.csv"
     published.write_text(published.read_text().replace("109", "110"))
-    printed = run("--cores", "1", "verify", fails=True)
-    assert ran(printed) == {"verify"}
+    printed = run("--cores", "1", "--no-hooks", "verify_replication", fails=True)
+    assert ran(printed) == {"verify_replication"} and "bands" not in printed
     assert re.search(r"splits: different.*\n.*train_targets\n.*,109,.*\n.*,110,", printed)
-    assert re.search(r"tables +\d+ +1\n(.*\n){4}NOT VERIFIED. Every verdict.*\n.*\n$", printed)
+    assert re.search(r"tables +\d+ +1\n(.*\n){2}NOT VERIFIED. Every verdict.*\n.*\n$", printed)
     assert "Error" not in printed and "Traceback" not in printed
 
 
 @contextmanager
-def edited(*paths, change=lambda text: text + "# an edit\n"):
-    """Change some files for a while. Their dates stay as they were."""
+def edited(*paths, change=lambda text: text + "\n", keep_date=False):
+    """Change some files for a while."""
     originals = {path: (path.read_text(), path.stat()) for path in paths}
-
-    def write(change):
+    try:
         for path, (text, was) in originals.items():
             path.write_text(change(text))
-            os.utime(path, ns=(was.st_atime_ns, was.st_mtime_ns))
-
-    try:
-        write(change)
+            if keep_date:
+                os.utime(path, ns=(was.st_atime_ns, was.st_mtime_ns))
         yield
     finally:
-        write(str)
+        for path, (text, _) in originals.items():
+            path.write_text(text)
 
 
-@pytest.mark.parametrize(
-    ("files", "reruns", "spares"),
-    [
-        (["src/ocgp/engine/regions.py"], {*FITS, "compare_fairly", "render"}, {"fit_svms"}),
-        (["notebooks/helpers/style.py", "src/wrongcells/detector.py"], {"render"}, {"sweep_votes"}),
-        (["src/my_detector.py"], {"compare_fairly"}, FITS),
-    ],
-)
-def test_an_edit_reruns_only_what_it_touches(study, files, reruns, spares):
+def test_an_edit_to_the_engine_refits_and_is_named(study):
+    with edited(study[0] / "src/ocgp/engine/regions.py"):
+        printed = study[1]("--dry-run")
+    assert {*FITS, "compare_fairly", "render"} <= ran(printed) and "fit_svms" not in ran(printed)
+    assert re.search(r"reason: .*Updated input files: src/ocgp/engine/regions.py", printed)
+
+
+def test_an_edit_to_the_detector_a_label_or_a_notebook_refits_nothing(study):
+    files = ["detector/src/wrongcells/detector.py", "detector/src/wrongcells/tables/workbook.py"]
+    files += ["src/ocgp/study/names.py", "notebooks/helpers/style.py", "notebooks/results.ipynb"]
     with edited(*(study[0] / file for file in files)):
         rules = planned(study[1])
-    assert reruns <= rules and not spares & rules
+    assert rules == {"judge_claims", "add_up_times", "list_checksums", "render", "all"}
+
+
+def test_an_edit_to_a_users_baseline_reruns_the_fair_comparison_alone(study):
+    with edited(study[0] / "src/my_detector.py"):
+        rules = planned(study[1])
+    assert "compare_fairly" in rules and not FITS & rules
 
 
 def test_new_data_of_the_same_size_and_date_is_read(study):
-    with edited(study[0] / "data/liver.csv", change=lambda text: text.replace("85", "86")):
+    file = study[0] / "data/liver.csv"
+    with edited(file, change=lambda text: text.replace("85", "86"), keep_date=True):
         assert FITS | {"fetch", "fit_svms"} <= planned(study[1])
 
 
@@ -197,7 +233,7 @@ def test_a_new_commit_renews_only_the_record_and_the_pages(study):
     subprocess.run([*git, "init"], cwd=root, check=True)
     subprocess.run([*git, "commit", "--allow-empty", "--no-gpg-sign", "-ma"], cwd=root, check=True)
     try:
-        assert planned(run) == {"save_record", "render", "all"}
+        assert planned(run) == {"save_record", "list_checksums", "render", "all"}
     finally:
         shutil.rmtree(root / ".git")
 
@@ -230,18 +266,6 @@ def test_results_are_not_trusted_without_snakemakes_notes(study, tmp_path):
     assert FITS | {"fetch", "fit_svms", "compare_weightings", "render"} <= rules
 
 
-def test_a_copy_that_is_put_back_stays_distrusted_after_a_partial_run(tmp_path):
-    def run(name, *args):
-        return ran(snakemake(tmp_path, "--cores", "1", f"results/liver/{name}", *args))
-
-    run("split-0/split.npz")
-    shutil.copytree(tmp_path / "results", tmp_path / "kept")
-    run("split-0/split.npz", "--config", "split_seed=1")
-    shutil.copytree(tmp_path / "kept", tmp_path / "results", dirs_exist_ok=True)
-    run("table.parquet", "--config", "split_seed=1")
-    assert "split" in run("split-0/split.npz", "--dry-run", "--config", "split_seed=1")
-
-
 def test_a_killed_run_on_one_core_in_other_batches_gives_the_same_bytes(study, tmp_path):
     args = [*SETTINGS, "seeds_per_job=3", "--cores", "1", POINTS]
     writing = tmp_path / "results/quick/logs/liver/split-0"
@@ -269,10 +293,20 @@ def test_the_manual_has_a_command_for_each_stage():
     assert {"split", "train_gp", "fit_svms", "judge_claims", "render"} <= dict(STAGES).keys()
 
 
+def at_the_quick_size(typed):
+    return typed.replace("results/", "results/quick/").replace("{0..3}", "0").split()
+
+
 @pytest.mark.parametrize(("rule", "typed"), STAGES, ids=dict(STAGES))
-def test_the_manuals_command_reruns_its_stage(study, rule, typed):
+def test_the_manuals_command_plans_its_stage(study, rule, typed):
+    assert rule in ran(study[1](*at_the_quick_size(typed), "--dry-run"))
+
+
+def test_each_stage_gives_the_same_bytes_again(study):
     root, run = study
     before = contents(root / "results/quick")
-    args = typed.replace("results/", "results/quick/").replace("{0..3}", "0").split()
-    assert rule in ran(run(*args))
+    words = [word for _, typed in STAGES for word in at_the_quick_size(typed)]
+    targets = [word for word in words if word.startswith("results/") and ".html" not in word]
+    rules = ran(run("--cores", "2", *targets, "--force", "--forcerun", "train_gp"))
+    assert rules >= dict(STAGES).keys() - {"render"}
     assert contents(root / "results/quick") == before

@@ -36,7 +36,8 @@ def scalings_against_table_5(
             published = round(paper.loc[name, "best_ocsvm"] * len(splits[0].test))
             for scaling in CHOICES["scaling"].levels:
                 counts = np.array([best_count(split, scaling, nus) for split in splits])
-                at_least, at_most = np.mean(counts >= published), np.mean(counts <= published)
+                at_least = np.mean(counts >= published)
+                at_most = np.mean(counts <= published)
                 yield {
                     "dataset": name,
                     "scaling": scaling,
@@ -55,7 +56,8 @@ def scalings_against_table_5(
 
 if __name__ == "__main__":
     with logged(snakemake):
-        tables, paper = problem_tables(snakemake.input.tables), published(snakemake.input.paper)
+        tables = problem_tables(snakemake.input.tables)
+        paper = published(snakemake.input.paper)
         own = snakemake.params.settings
         found = scalings_against_table_5(
             tables, paper, own["split_seed"], own["nus"], own["splits"]

@@ -15,9 +15,13 @@ from ocgp.svm import PlainOffsetSVM
 from ocgp.svm.weights import WEIGHTINGS
 
 SHAPES = ("blob", "ring", "banana")
-NU, SHAPE_GAMMA = 0.1, 2.0
-N_TRAIN, N_TEST, BOX = 200, 500, 2.5  # Noise and other rows are uniform from -BOX to BOX.
-DRAWN_NOISE, GRID = 0.1, 50
+NU = 0.1
+SHAPE_GAMMA = 2.0
+N_TRAIN = 200
+N_TEST = 500
+BOX = 2.5  # Noise and other rows are uniform from -BOX to BOX.
+DRAWN_NOISE = 0.1
+GRID = 50
 OVERLAP = 1 / 3  # of a 75/25 split: its test rows over the others
 Problem = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # targets, noise, test, is_target
 
@@ -32,7 +36,8 @@ def draw_shape(shape: str, n: int, rng: np.random.Generator) -> np.ndarray:
 
 def shape_problem(shape: str, repeat: int) -> Problem:
     rng = stream(shape, repeat)
-    targets, noise = draw_shape(shape, N_TRAIN, rng), rng.uniform(-BOX, BOX, (N_TRAIN, 2))
+    targets = draw_shape(shape, N_TRAIN, rng)
+    noise = rng.uniform(-BOX, BOX, (N_TRAIN, 2))
     test = np.vstack([draw_shape(shape, N_TEST, rng), rng.uniform(-BOX, BOX, (N_TEST, 2))])
     return targets, noise, test, np.arange(2 * N_TEST) < N_TEST
 
@@ -61,18 +66,21 @@ def compare_weightings(
     rows = []
     for name in (*SHAPES, *tables):
         for repeat in range(noise["repeats"]):
-            targets, spare, test, is_target = (
-                table_problem(tables[name], settings, repeat)
-                if name in tables
-                else shape_problem(name, repeat)
-            )
-            overlap = OVERLAP if name in tables else 0  # A shape is drawn afresh each time.
+            if name in tables:
+                targets, spare, test, is_target = table_problem(tables[name], settings, repeat)
+                overlap = OVERLAP
+                gamma: float | str = "auto"
+            else:
+                targets, spare, test, is_target = shape_problem(name, repeat)
+                overlap = 0  # A shape is drawn afresh each time.
+                gamma = SHAPE_GAMMA
             for level in noise["levels"]:
                 train = with_noise(targets, spare, level)
                 scale = svm_features().fit(train).transform if name in tables else on_grid
-                train, scaled = scale(train), scale(test)
+                train = scale(train)
+                scaled = scale(test)
                 case = {"dataset": name, "noise": level, "split": repeat}
-                for weighting, model in fits(train, "auto" if name in tables else SHAPE_GAMMA, k):
+                for weighting, model in fits(train, gamma, k):
                     measures = quality(model.decision_function(scaled), is_target)
                     rows.append({**case, "weighting": weighting, **measures, "overlap": overlap})
     return pd.DataFrame(rows)
@@ -97,6 +105,7 @@ def shape_pictures(k: int) -> pd.DataFrame:
 
 if __name__ == "__main__":
     with logged(snakemake):
-        settings, tables = snakemake.params.settings, problem_tables(snakemake.input.tables)
+        settings = snakemake.params.settings
+        tables = problem_tables(snakemake.input.tables)
         noise = compare_weightings(tables, settings, settings["noise"], settings["k"])
         write_tables({"noise": noise, "shapes": shape_pictures(settings["k"])}, snakemake.output)

@@ -20,7 +20,8 @@ Tables = dict[str, pd.DataFrame]
 def single_runs(tables: Tables) -> pd.DataFrame:
     """Each replica's runs under one way to post-process."""
     way = pd.Series(DEFAULT | {"max_fpr": RUN_FILTER})[CROSSED]
-    readings, runs = tables["readings"], tables["runs"]
+    readings = tables["readings"]
+    runs = tables["runs"]
     chosen = readings.loc[(readings[CROSSED] == way).all(axis=1), "split"]
     return runs.loc[runs["split"].isin(chosen), RUN_COLUMNS]
 
@@ -45,7 +46,8 @@ def summary_tables(
 if __name__ == "__main__":
     with logged(snakemake):
         files = snakemake.input
-        paper, deviations = published(files.paper), read(files.claims).set_index("id")["deviation"]
+        paper = published(files.paper)
+        deviations = read(files.claims).set_index("id")["deviation"]
         tables = summary_tables(
             load(files.replicas), load(files.reruns), paper, deviations.dropna()
         )

@@ -10,10 +10,13 @@ from ocgp.study.jobs.job import logged
 from ocgp.study.jobs.tables import problem_tables
 
 with logged(snakemake):
-    files, own = snakemake.input, snakemake.params.settings
-    number, further = int(snakemake.wildcards.number), snakemake.wildcards.get("split")
+    files = snakemake.input
+    own = snakemake.params.settings
+    number = int(snakemake.wildcards.number)
+    further = snakemake.wildcards.get("split")
     name, choices = list(json.loads(Path(files.design).read_text()).items())[number]
     split = REPLICA_SPLITS + number if further is None else SHORTLIST_SPLITS + int(further)
-    ways, tables = crossed(choices), problem_tables(files.tables)
+    ways = crossed(choices)
+    tables = problem_tables(files.tables)
     found = run_replica(ways, split, tables, own["datasets"], own["svm"], own["degenerate_seeds"])
     save(Path(snakemake.output[0]), name, ways, found)

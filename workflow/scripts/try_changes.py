@@ -34,7 +34,8 @@ def graded(ensemble: Ensemble, X: np.ndarray) -> np.ndarray:
 
 def try_changes(table: pd.DataFrame, settings: dict[str, Any], n: int) -> dict[str, pd.DataFrame]:
     """One run on each of `n` splits, for each kind of outliers and of score."""
-    fits, rows = defaultdict(list), []
+    fits = defaultdict(list)
+    rows = []
     for number in range(n):
         found = {}
         for outliers, reading in OUTLIERS.items():

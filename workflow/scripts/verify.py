@@ -100,8 +100,9 @@ def compare_page(ours: str, theirs: str) -> list[Comparison]:
     found = []
     for kind, i, j, k, m in SequenceMatcher(None, a, b, autojunk=False).get_opcodes():
         text = f"different\n    this run:  {' '.join(a[i:j])}\n    published: {' '.join(b[k:m])}"
-        same = kind == "equal"
-        found += [Comparison(same, "equal" if same else text)] * max(j - i, m - k)
+        if kind == "equal":
+            text = "equal"
+        found += [Comparison(kind == "equal", text)] * max(j - i, m - k)
     return found
 
 

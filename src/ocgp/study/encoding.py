@@ -47,14 +47,17 @@ class Encoding:
 
     def apply(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Numbers with their gaps filled, and an indicator `column=category` for each category."""
-        encoded, given, gaps = {}, rows.rename(columns=key), {*MISSING, *self.na_values}
+        encoded = {}
+        given = rows.rename(columns=key)
+        gaps = {*MISSING, *self.na_values}
         if absent := [name for name in self.columns if key(name) not in given]:
             raise InputError(f"The rows lack the columns {listing(absent)}.")
         for name, rule in self.columns.items():
             column = given[key(name)]
             if not isinstance(rule, list):
                 values = read_numbers(column, Marks(gaps=self.na_values), self.units.get(name, ""))
-                if len(words := column[np.isinf(values)]):
+                words = column[np.isinf(values)]
+                if len(words):
                     word = quoted(str(words.iloc[0]))
                     raise InputError(f"Column {name!r} must hold numbers, but has {word}.")
                 encoded[name] = np.where(np.isnan(values), rule, values)

@@ -13,7 +13,8 @@ def rates(accepted: np.ndarray, is_target: np.ndarray) -> dict[str, float]:
 
 def auroc(scores: np.ndarray, is_target: np.ndarray) -> float:
     """The chance that a target outscores another row; a tie counts half."""
-    others, targets = np.sort(scores[~is_target]), scores[is_target]
+    others = np.sort(scores[~is_target])
+    targets = scores[is_target]
     below = others.searchsorted(targets, "left") + others.searchsorted(targets, "right")
     return float(below.mean() / (2 * len(others)))
 

@@ -12,7 +12,10 @@ LEVELS = {name: choice.defensible for name, choice in CHOICES.items()}
 FITTED = [name for name, choice in CHOICES.items() if choice.stage != POST]
 CROSSED = [name for name in CHOICES if name not in FITTED]
 # The multiverse's splits are numbered from here, so that none is a split of the study.
-REPLICA_SPLITS, SHORTLIST_SPLITS, SVM_SPLITS, MENDING_SPLITS = 100_000, 200_000, 400_000, 500_000
+REPLICA_SPLITS = 100_000
+SHORTLIST_SPLITS = 200_000
+SVM_SPLITS = 400_000
+MENDING_SPLITS = 500_000
 SWAPS_PER_CELL = 100
 
 
@@ -23,12 +26,14 @@ def unrefuted(choices: dict[str, Any]) -> dict[str, Any]:
 
 def design(n_replicas: int) -> list[dict[str, Any]]:
     """Each level as often as the others of its choice, and each pair of levels nearly so."""
-    rng, sizes = stream("design", n_replicas), [len(LEVELS[name]) for name in FITTED]
+    rng = stream("design", n_replicas)
+    sizes = [len(LEVELS[name]) for name in FITTED]
     levels = np.column_stack([rng.permutation(np.arange(n_replicas) % size) for size in sizes])
     # With the levels balanced, pairs are most even where replicas agree as evenly as can be.
     agreement = (levels[:, None] == levels) @ np.array(sizes)
     for _ in range(SWAPS_PER_CELL * levels.size):
-        k, (a, b) = rng.integers(len(sizes)), rng.integers(n_replicas, size=2)
+        k = rng.integers(len(sizes))
+        (a, b) = rng.integers(n_replicas, size=2)
         column = levels[:, k]
         change = sizes[k] * ((column == column[b]) * 1 - (column == column[a]))
         change[[a, b]] = 0

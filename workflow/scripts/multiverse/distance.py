@@ -15,7 +15,8 @@ import pandas as pd
 
 from ocgp.study.names import THRESHOLDS
 
-PARTICIPATION_UNIT, ACCURACY_UNIT = 0.10, 0.05
+PARTICIPATION_UNIT = 0.10
+ACCURACY_UNIT = 0.05
 QUARTILES = {"_q1": "_q1", "": "_median", "_q3": "_q3"}  # our columns' endings, and the paper's
 SVM_FIGURES = ["best_ocsvm", "best_nusvm"]
 

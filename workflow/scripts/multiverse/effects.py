@@ -25,10 +25,12 @@ def effects(values: pd.Series, readings: pd.DataFrame, among: Collection[str]) -
     An analysis of variance with main effects. The readings of one replica share their fits, so a
     fitted choice is tested against the replicas' spread, and a crossed one within replicas.
     """
-    readings, y = readings.loc[values.index], values.to_numpy(float)
+    readings = readings.loc[values.index]
+    y = values.to_numpy(float)
     levels = {name: pd.factorize(readings[name])[0] for name in ("replica", *among)}
     replica = levels["replica"]
-    total, n_replicas = float(np.square(y - y.mean()).sum()), int(replica.max()) + 1
+    total = float(np.square(y - y.mean()).sum())
+    n_replicas = int(replica.max()) + 1
     means = group_means(y, replica)
     _, first, sizes = np.unique(replica, return_index=True, return_counts=True)
 
@@ -40,13 +42,15 @@ def effects(values: pd.Series, readings: pd.DataFrame, among: Collection[str]) -
         weights, _, rank, _ = np.linalg.lstsq(design, wanted, rcond=1e-10)
         return float(np.square(wanted - design @ weights).sum()), n_replicas - int(rank)
 
-    fitted, rows = [name for name in FITTED if name in among], {}
+    fitted = [name for name in FITTED if name in among]
+    rows = {}
     error, freedom = left_over(fitted)
     for name in fitted:
         without, more = left_over([other for other in fitted if other != name])
         rows[name] = without - error, more - freedom, error, freedom
     for name in (name for name in CROSSED if name in among):
-        own, n = squares(y - means, levels[name]), int(levels[name].max())
+        own = squares(y - means, levels[name])
+        n = int(levels[name].max())
         within = squares(y - means, replica * (n + 1) + levels[name])
         rows[name] = own, n, within - own, n * (n_replicas - 1)
 

@@ -12,7 +12,9 @@ KEY = ["split", "dataset"]
 
 def figures(tables: dict[str, pd.DataFrame], seeds: slice = slice(None)) -> pd.DataFrame:
     """Indexed by reading and data set, over some of the seeds."""
-    runs, points, counts = tables["runs"], tables["points"], tables["counts"]
+    runs = tables["runs"]
+    points = tables["points"]
+    counts = tables["counts"]
     runs = runs.reindex(columns=runs.columns.union(["best_unevolved", "auroc_unevolved"]))
     rivals = counts.set_index(KEY).reindex(columns=["auroc_iforest", "auroc_no_programs"])
     kept = runs["seed"].unique()[seeds]

@@ -31,7 +31,8 @@ def run_replica(
     degenerate_seeds: int,
 ) -> dict[str, pd.DataFrame]:
     """Its tables, in which `way` numbers the readings. `degenerate_seeds` adds the controls."""
-    reading, parts = ways[0], defaultdict[str, list[pd.DataFrame]](list)
+    reading = ways[0]
+    parts = defaultdict[str, list[pd.DataFrame]](list)
     for name, table in tables.items():
         own = settings[name]
         problem = Problem.pose(reading, table, own, split)

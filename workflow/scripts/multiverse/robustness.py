@@ -41,7 +41,8 @@ def summarise(
     Where most runs cast no vote there is no method to judge, so those readings are counted apart.
     """
     votes = readings["votes"]
-    silent, holds = holds[~votes[holds.index]], holds[votes[holds.index]]
+    silent = holds[~votes[holds.index]]
+    holds = holds[votes[holds.index]]
     amount = amount[votes[amount.index]].dropna()
     by_replica = holds.groupby(readings["replica"]).mean()  # Its readings share their fits.
     row: dict[str, Any] = {"share": by_replica.mean(), "readings": len(holds)}

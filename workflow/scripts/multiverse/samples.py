@@ -27,7 +27,8 @@ def run_again(
     for row in np.linspace(0, len(runs) - 1, N_RUNS, dtype=int):
         key = runs.loc[row, ["replica", "dataset", "seed"]].to_dict()
         reading = Assumptions({**levels.loc[key["replica"]], "max_fpr": RUN_FILTER})
-        own, split = settings[key["dataset"]], REPLICA_SPLITS + int(key["replica"])
+        own = settings[key["dataset"]]
+        split = REPLICA_SPLITS + int(key["replica"])
         problem = Problem.pose(reading, tables[key["dataset"]], own, split)
         experiment = Experiment(reading, problem, own["gp"])
         rows[row] = key | experiment.sweep_votes(experiment.train(int(key["seed"]))).summary

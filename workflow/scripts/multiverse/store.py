@@ -18,7 +18,8 @@ def save(folder: Path, name: str, ways: list[Assumptions], tables: dict[str, pd.
 
 def load(folders: Iterable[str]) -> dict[str, pd.DataFrame]:
     """In each table `split` numbers the readings, so that claims take each for a case."""
-    parts, first = defaultdict(list), 0
+    parts = defaultdict(list)
+    first = 0
     for replica, folder in enumerate(map(Path, folders)):
         for path in sorted(folder.glob("*.parquet")):
             table = pd.read_parquet(path)

@@ -20,7 +20,9 @@ def from_seeds(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
 def variance(tables: dict[str, pd.DataFrame], reruns: dict[str, pd.DataFrame]) -> pd.DataFrame:
     """Shares that sum to 1. What no choice, split or seed accounts for alone is `interactions`."""
     readings, rerun_readings = (t["readings"].set_index("split") for t in (tables, reruns))
-    seed, rerun_seed, again = from_seeds(tables), from_seeds(reruns), figures(reruns)
+    seed = from_seeds(tables)
+    rerun_seed = from_seeds(reruns)
+    again = figures(reruns)
     rows = []
     for dataset, own in figures(tables).groupby("dataset", sort=False):
         for figure in MAIN:

@@ -5,7 +5,8 @@ import numpy as np
 from ocgp.study.data.splits import Split, stream
 
 OPERATIONS = (np.add, np.subtract, np.multiply, np.divide)
-NOISE, N_TEST = 0.02, 300
+NOISE = 0.02
+N_TEST = 300
 
 
 def planted_problem(
@@ -20,5 +21,6 @@ def planted_problem(
     names = np.array([f"x{i}" for i in range(n_columns)])
     is_target = np.arange(2 * N_TEST) < N_TEST
     rows = 2 * N_TEST * number + np.arange(2 * N_TEST)  # No two problems share one.
-    train, test = X[:n_train], X[n_train:]
+    train = X[:n_train]
+    test = X[n_train:]
     return Split(names, train, n_train, test, is_target, np.arange(n_train), X[:0], rows), involved

@@ -12,7 +12,8 @@ from ocgp.study.encoding import Encoding
 
 QUARTERS = 4  # splits in a rotation
 MAX_TARGETS = 600  # of a large table that the GP and the SVMs train on
-MAX_TRAIN, MAX_TEST = 10_000, 20_000  # rows of a large table that a split uses
+MAX_TRAIN = 10_000  # rows of a large table that a split trains on
+MAX_TEST = 20_000  # and that it tests on
 MIN_TEST = 1000  # but a rare class keeps up to so many test rows, beyond its share
 
 
@@ -64,7 +65,8 @@ def split_rows(is_target: np.ndarray, seed: int, number: int) -> tuple[np.ndarra
     """The training targets, the other class's rows outside the test set, and the test set."""
     rotation, quarter = divmod(number, QUARTERS)
     rng = stream("split", seed, rotation)
-    train, test = [], []
+    train = []
+    test = []
     for rows in map(rng.permutation, (np.flatnonzero(is_target), np.flatnonzero(~is_target))):
         n_test = len(rows) // QUARTERS
         rows = np.roll(rows, -quarter * n_test)
@@ -80,22 +82,22 @@ def most_held_out(n_class: int, n_table: int) -> int:
 def make_split(
     table: pd.DataFrame, settings: dict[str, Any], number: int
 ) -> tuple[Split, Encoding]:
-    features, is_target = table.iloc[:, :-1], table.iloc[:, -1].to_numpy()
+    features = table.iloc[:, :-1]
+    is_target = table.iloc[:, -1].to_numpy()
     train, rest, test = split_rows(is_target, settings["split_seed"], number)
     rest = rest[: most_held_out((~is_target).sum(), len(table)) - (~is_target[test]).sum()]
     marks = (table.attrs.get(name, []) for name in ("na_values", "categorical", "number_units"))
     encoding = Encoding.learn(features.iloc[train], *marks)
     rows = np.concatenate([test, rest])
     train_rows, held_out = (encoding.apply(features.iloc[own]) for own in (train, rows))
+    file_order = table.attrs.get("file_order", np.arange(len(table)))
     split = Split(
         names=np.array(list(train_rows.columns)),
         train=np.ascontiguousarray(train_rows),
         max_targets=settings["max_targets"] or len(train),
         test=np.ascontiguousarray(held_out[: len(test)]),
         is_target=is_target[test],
-        file_order=np.take(table.attrs["file_order"], train)
-        if "file_order" in table.attrs
-        else train,
+        file_order=np.take(file_order, train),
         rest=np.ascontiguousarray(held_out[len(test) :]),
         rows=rows,
     )

@@ -12,7 +12,11 @@ REPLICATION = [*READING, "raw_points"]
 SECOND_READING = [*GRID, *JUDGED, *LOOKS]
 STUDY = [*REPLICATION, *LOOKS, "leads", "fair", "fair_intervals", *EXPERIMENTS]
 STUDY += ["bands", "band_changes", "widths", "classes", "noise", "shapes"]
-OWN_TABLE = [*GRID]
+
+# Under results/NAME/tables/, for a user's table.
+ANSWER = ["answer", "ranking", "gp_leads", "sizes", "best_accuracies"]
+READABLE = ["readable_programs", "constants"]
+OWN_TABLE = [*GRID, *ANSWER, *READABLE]
 
 # A further page NAME is notebooks/NAME.ipynb, and these tables under results/NAME/tables/.
 FURTHER_PAGES = {

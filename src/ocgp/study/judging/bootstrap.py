@@ -28,11 +28,14 @@ class Scored(NamedTuple):
 def measures(fit: Scored, weights: np.ndarray) -> np.ndarray:
     """Each of `MEASURES`, for each column of weights on the fit's rows."""
     levels, level = np.unique(-fit.scores, return_inverse=True)
-    place, shape = (level + 1, np.arange(len(level))), (len(levels) + 1, len(level))
+    place = (level + 1, np.arange(len(level)))
+    shape = (len(levels) + 1, len(level))
     classes = (csr_array((own * 1, place), shape) for own in (fit.is_target, ~fit.is_target))
     dr, fpr = (n / n[-1] for n in ((own @ weights).cumsum(axis=0) for own in classes))
     area = (np.diff(fpr, axis=0) * (dr[1:] + dr[:-1]) / 2).sum(axis=0)
-    own, columns, matched = np.sum(levels <= 0), np.arange(dr.shape[1]), []
+    own = np.sum(levels <= 0)
+    columns = np.arange(dr.shape[1])
+    matched = []
     for wanted in MATCHED.values():  # Between two thresholds, a mix of both gives the wanted DR.
         after = (dr >= wanted).argmax(axis=0)
         (d0, d1), (f0, f1) = (curve[[after - 1, after], columns] for curve in (dr, fpr))

@@ -10,7 +10,10 @@ import pandas as pd
 from ocgp.study.judging import verdicts
 from ocgp.study.names import LIVER_NOTE
 
-HEADLINE, RESULT, BOOKKEEPING, ZHU = "headline", "result", "bookkeeping", "zhu"
+HEADLINE = "headline"
+RESULT = "result"
+BOOKKEEPING = "bookkeeping"
+ZHU = "zhu"
 UNCOUNTED = "uncounted"  # in our wording, or the same result as another claim
 COLUMNS = [
     *("id", "claim", "paper", "ours", "verdict", "caveat", "share", "null_share", "note"),
@@ -47,7 +50,8 @@ class Claim:
             name: getattr(self, name) for name in ("id", "paper", "family", "dataset", "group")
         }
         about |= {"claim": self.text, "kind": self.kind, "share": self.outcome()[0].mean()}
-        return about | {"note": LIVER_NOTE * (self.dataset == "liver")} | self.finding()
+        about["note"] = LIVER_NOTE if self.dataset == "liver" else ""
+        return about | self.finding()
 
 
 @dataclass(kw_only=True)
@@ -83,7 +87,8 @@ class Number(Claim):
         return (self.ours - self.published).abs() <= verdicts.NEAR * self.deviation, self.ours
 
     def finding(self) -> dict[str, Any]:
-        mean, (low, high) = self.ours.mean(), self.ours.quantile([0.05, 0.95])
+        mean = self.ours.mean()
+        (low, high) = self.ours.quantile([0.05, 0.95])
         off = (mean - self.published) / self.deviation
         # The paper rounds its figures, so ours is the same if it is within half a step.
         steps = ((self.published - self.ours) / self.step).round()

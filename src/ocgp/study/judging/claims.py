@@ -101,7 +101,8 @@ def setup_claims(counts: pd.DataFrame, paper: pd.DataFrame) -> Iterator[Claim]:
 def table_claims(
     name: str, points: pd.DataFrame, runs: pd.DataFrame, paper: pd.Series
 ) -> Iterator[Claim]:
-    where, step = title(name), 1 / (paper["test_targets"] + paper["test_others"])
+    where = title(name)
+    step = 1 / (paper["test_targets"] + paper["test_others"])
     # No quartile in Table 4 is under rejecting every row, so each run had its best votes.
     medians = runs.groupby("split")[["participants", "accuracy_best"]].median()
     best = points.groupby(["split", "method"])["accuracy"].max().unstack()
@@ -136,21 +137,29 @@ def table_claims(
         yield accuracy(f"table5_{method}", text, f"best_{method}", best[method])
 
     for svm in SVMS:
-        wins = paper["best_gp"] > paper[f"best_{svm}"]
         rival = METHODS[svm][0].lower() + METHODS[svm][1:]
-        yield Statement(
+        against = partial(
+            Statement,
             family=f"gp_against_{svm}",
             dataset=name,
-            group=HEADLINE if wins else RESULT,  # The loss stands in section 4.3 alone.
-            text=f"The best GP {'beats' if wins else 'loses to'} the {rival} on {where}",
             paper=f"{paper['best_gp']:.1%} against {paper[f'best_{svm}']:.1%}",
-            cases={"": exceeds(best["gp"], best[svm]) if wins else exceeds(best[svm], best["gp"])},
-            uses_labels=wins,  # That a shuffled GP loses too says nothing against a loss.
-            beaten=(svm,) if wins else (),
-            margin_is="the GP's best accuracy minus the SVM's"
-            if wins
-            else "the SVM's best accuracy minus the GP's",
         )
+        if paper["best_gp"] > paper[f"best_{svm}"]:
+            yield against(
+                group=HEADLINE,
+                text=f"The best GP beats the {rival} on {where}",
+                cases={"": exceeds(best["gp"], best[svm])},
+                uses_labels=True,
+                beaten=(svm,),
+                margin_is="the GP's best accuracy minus the SVM's",
+            )
+        else:  # It stands in section 4.3 alone. That a shuffled GP loses too is nothing against it.
+            yield against(
+                group=RESULT,
+                text=f"The best GP loses to the {rival} on {where}",
+                cases={"": exceeds(best[svm], best["gp"])},
+                margin_is="the SVM's best accuracy minus the GP's",
+            )
     if name == "liver":
         yield Statement(
             family="median_gp",
@@ -165,10 +174,8 @@ def table_claims(
 
 
 def figure_claims(name: str, points: pd.DataFrame, paper: pd.Series) -> Iterator[Claim]:
-    where, statement = (
-        title(name),
-        partial(Statement, dataset=name, paper="holds", uses_labels=True),
-    )
+    where = title(name)
+    statement = partial(Statement, dataset=name, paper="holds", uses_labels=True)
     for quantity, theirs in paper.filter(like="_dr_at_fpr_").dropna().items():
         method, _, fpr = quantity.partition("_dr_at_fpr_")
         yield Number(
@@ -182,7 +189,8 @@ def figure_claims(name: str, points: pd.DataFrame, paper: pd.Series) -> Iterator
             published=theirs,
             step=1 / paper["test_targets"],
         )
-    gp, svms = dr_at(points, ["gp"], 0), dr_at(points, SVMS, 0)
+    gp = dr_at(points, ["gp"], 0)
+    svms = dr_at(points, SVMS, 0)
     tied = paper.get("ocsvm_dr_at_fpr_0") == paper["gp_dr_at_fpr_0"]  # in the paper itself
     how_much = "as much as" if tied else "more than"
     yield statement(
@@ -230,7 +238,8 @@ def degenerate_runs(runs: pd.DataFrame, few: pd.DataFrame | None) -> Claim:
     )
     if few is None:
         return claim(ours="C-heart was not run", verdict=UNTESTABLE)
-    both, n_outliers = (few, runs[runs["dataset"] == "heart"]), few["outliers"].iloc[0]
+    both = (few, runs[runs["dataset"] == "heart"])
+    n_outliers = few["outliers"].iloc[0]
     with_few, with_many = (table["degenerate"].mean() for table in both)
     ours = (
         f"{with_few:.0%} of {len(few)} runs with {n_outliers:,} outliers, "
@@ -239,7 +248,8 @@ def degenerate_runs(runs: pd.DataFrame, few: pd.DataFrame | None) -> Claim:
     if n_outliers != FEW_OUTLIERS:
         return claim(ours=ours, verdict=UNTESTABLE)
     a, b = (table.groupby("split")["degenerate"].mean() for table in both)
-    holds, margin = a.combine(b[a.index], frequent) == REPLICATED, a - b[a.index]
+    holds = a.combine(b[a.index], frequent) == REPLICATED
+    margin = a - b[a.index]
     return claim(ours=ours, verdict=frequent(with_few, with_many), holds=holds, margin=margin)
 
 

@@ -26,7 +26,8 @@ def draw_test_sets(split: Split, n: int, *seeds: int) -> np.ndarray:
 
 def shuffled(sets: np.ndarray, *seeds: int) -> np.ndarray:
     """The same rows in each test set, with their labels dealt out afresh."""
-    dealt, inside = sets.copy(), sets != 0
+    dealt = sets.copy()
+    inside = sets != 0
     labels = sets[inside].reshape(len(sets), -1)
     dealt[inside] = stream("shuffle", *seeds).permuted(labels, axis=1).ravel()
     return dealt
@@ -57,8 +58,10 @@ class Looks(NamedTuple):
 
     def rates(self, sets: np.ndarray) -> dict[str, np.ndarray]:
         """Equation 7 and the accuracy, by test set and look. A look that is not taken is NaN."""
-        hits, false = self.counts(sets > 0), self.counts(sets < 0)
-        n_targets, n_others = (sets[0] > 0).sum(), (sets[0] < 0).sum()
+        hits = self.counts(sets > 0)
+        false = self.counts(sets < 0)
+        n_targets = (sets[0] > 0).sum()
+        n_others = (sets[0] < 0).sum()
         if self.swept:
             hits[(self.setting > 1) & (np.roll(hits + false, 1, axis=1) == 0)] = np.nan
         accuracy = (hits + n_others - false) / (n_targets + n_others)

@@ -24,7 +24,8 @@ def estimate(values: pd.Series, overlap: float = 0) -> Estimate:
 
     `overlap` is a split's test rows over the table's other rows; 0 for independent values.
     """
-    n, mean = len(values), float(values.mean())
+    n = len(values)
+    mean = float(values.mean())
     error = float(values.std()) * np.sqrt(1 / n + overlap)
     p = 2 * special.stdtr(n - 1, -abs(mean) / error) if error > 0 else float(mean == 0)
     return Estimate(mean, mean - t_quantile(n) * error, mean + t_quantile(n) * error, float(p))

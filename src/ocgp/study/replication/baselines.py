@@ -29,7 +29,9 @@ def on_grid(X: np.ndarray) -> np.ndarray:
 
 def svm_features(scale: bool = True) -> Pipeline:
     """What every SVM of the study gets: by default, its training rows' range as [-1, 1]."""
-    return make_pipeline(*[MinMaxScaler((-1, 1))] * scale, FunctionTransformer(on_grid))
+    if scale:
+        return make_pipeline(MinMaxScaler((-1, 1)), FunctionTransformer(on_grid))
+    return make_pipeline(FunctionTransformer(on_grid))
 
 
 def fit_svm(
@@ -48,10 +50,12 @@ def fit_svm(
         svm = PlainOffsetSVM(nu, "auto", weighting, k, MAX_ITER)
         return make_pipeline(scaler, svm).fit(targets)
     # Under the lower limit LIBSVM silently returns a model that it has not optimised.
-    low, high = 1 / (len(targets) + len(outliers)), nu_max(len(targets), len(outliers))
+    low = 1 / (len(targets) + len(outliers))
+    high = nu_max(len(targets), len(outliers))
     if not low <= nu < high:
         raise ValueError(f"nu must be at least {low:.3g} and under {high:.9g}, not {nu}.")
-    rows, labels = np.vstack([targets, outliers]), np.repeat([1, -1], [len(targets), len(outliers)])
+    rows = np.vstack([targets, outliers])
+    labels = np.repeat([1, -1], [len(targets), len(outliers)])
     binary = NuSVC(nu=nu, gamma="auto", max_iter=MAX_ITER, random_state=0)
     if not working_set:
         return make_pipeline(scaler, binary).fit(rows, labels)
@@ -85,10 +89,11 @@ class SVMs(NamedTuple):
 
     def binary_nus(self, step: float | None) -> list[float]:
         """Table 3's grid or, on raw features, where a fit is slow, one mid-range value."""
-        grid = nu_grid(
-            len(self.problem.split.targets), len(self.problem.outliers), None if self.raw else step
-        )
-        return [grid[len(grid) // 2]] if self.raw else grid
+        sizes = len(self.problem.split.targets), len(self.problem.outliers)
+        if self.raw:
+            grid = nu_grid(*sizes, None)
+            return [grid[len(grid) // 2]]
+        return nu_grid(*sizes, step)
 
     def fit(self, method: str, nu: float, k: int) -> Pipeline:
         rows = self.problem.split.targets, self.problem.outliers
@@ -99,7 +104,9 @@ class SVMs(NamedTuple):
 
         One that cannot be fitted is recorded, without rates.
         """
-        points, scores, split = [], [], self.problem.split
+        points = []
+        scores = []
+        split = self.problem.split
         for method, grid in grids.items():
             for nu in grid:
                 point: dict[str, Any] = {"method": method, "setting": nu}

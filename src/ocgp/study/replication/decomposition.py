@@ -22,7 +22,8 @@ def decomposition(
     ensemble: Ensemble, targets: np.ndarray, course: pd.DataFrame
 ) -> dict[str, float]:
     """A run's figures: on its training targets, and on the blocks of its second half."""
-    accepts, late = ensemble.accepts(targets), course[course["block"] >= course["block"].max() / 2]
+    accepts = ensemble.accepts(targets)
+    late = course[course["block"] >= course["block"].max() / 2]
     each = pd.DataFrame(
         {
             "participant_dr": accepts.mean(axis=1),

@@ -30,8 +30,10 @@ def scaler(targets: np.ndarray, scaling: str) -> tuple[np.ndarray, np.ndarray]:
 def split_under(
     reading: Assumptions, table: pd.DataFrame, settings: dict[str, Any], number: int
 ) -> tuple[Split, Encoding]:
-    zeros = dict.fromkeys(table.select_dtypes("float"), 0.0) if reading["gaps"] == "zero" else {}
-    split, encoding = make_split(table.fillna(zeros) if zeros else table, settings, number)
+    if reading["gaps"] != "zero":
+        return make_split(table, settings, number)
+    zeros = dict.fromkeys(table.select_dtypes("float"), 0.0)
+    split, encoding = make_split(table.fillna(zeros), settings, number)
     return split, replace(encoding, columns=encoding.columns | zeros)
 
 
@@ -40,7 +42,8 @@ def make_outliers(
 ) -> np.ndarray:
     """Drawn around the scaled targets, and returned in the table's own units."""
     factor, shift = scaler(split.targets, reading["scaling"])
-    targets, n = split.targets * factor + shift, settings["n_outliers"]
+    targets = split.targets * factor + shift
+    n = settings["n_outliers"]
     rng = stream("outliers", settings["split_seed"], number)
     if reading.shape == "near":  # a target, moved by about each feature's deviation
         scaled = rng.normal(rng.choice(targets, n), targets.std(axis=0))
@@ -53,7 +56,9 @@ def make_outliers(
     if reading["whole_numbers"] == "rounded":
         whole = (split.targets % 1 == 0).all(axis=0)
         outliers[:, whole] = outliers[:, whole].round()
-    return outliers[: max(1, n // 10)] if reading.few_outliers else outliers
+    if reading.few_outliers:
+        return outliers[: max(1, n // 10)]
+    return outliers
 
 
 @dataclass

@@ -63,7 +63,8 @@ class Experiment:
 
     def train(self, seed: int) -> Trained:
         """Steps 2 to 4 of Figure 1."""
-        split, start = self.scaled.split, time.perf_counter()
+        split = self.scaled.split
+        start = time.perf_counter()
         targets = split.targets
         parameters: dict[str, Any] = self.reading.parameters(self.gp) | {"max_fpr": 1}
         if "ordered_partitions" in parameters["reading"]:  # A split holds them shuffled.
@@ -81,7 +82,8 @@ class Experiment:
 
     def sweep_under(self, readings: Iterable[Assumptions], trained: Trained) -> Iterator[Run]:
         """The same under readings that differ from the experiment's only in post-processing."""
-        model, runs = trained.model, {}
+        model = trained.model
+        runs = {}
         for reading in readings:
             parameters = reading.parameters(self.gp)
             switched = switches(parameters["reading"])
@@ -91,13 +93,15 @@ class Experiment:
             yield runs[voters]
 
     def test(self, ensemble: Ensemble, trained: Trained) -> Run:
-        split, voters = self.scaled.split, ensemble.programs
+        split = self.scaled.split
+        voters = ensemble.programs
         on_outliers = ensemble.votes(self.outliers)
         required = votes_required(ensemble.votes(split.targets), on_outliers)
         votes = ensemble.votes(split.held_out, fence_around(split.targets))
         on_test = votes[: len(split.test)]
         points = operating_points(on_test, split.is_target)
-        chosen, accuracy = min(required, len(points["setting"])) - 1, points["accuracy"]
+        chosen = min(required, len(points["setting"])) - 1
+        accuracy = points["accuracy"]
         summary = {
             "participants": len(voters),
             "seconds": trained.seconds,

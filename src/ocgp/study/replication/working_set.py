@@ -18,7 +18,8 @@ def kernel_sums(X: np.ndarray, centres: np.ndarray, weights: np.ndarray) -> np.n
     # One product gives -γ‖x - c‖², from the rows (x, ‖x‖², 1) and the centres (2c, -1, -‖c‖²).
     X = np.column_stack([X, np.square(X).sum(axis=1), np.ones(len(X))])
     across = np.vstack([2 * centres.T, -np.ones(len(centres)), -np.square(centres).sum(axis=1)])
-    across, sums = gamma * across, np.empty(len(X))
+    across = gamma * across
+    sums = np.empty(len(X))
     for start in range(0, len(X), CHUNK):
         exponents = X[start : start + CHUNK] @ across
         sums[start : start + CHUNK] = np.exp(exponents, out=exponents) @ weights
