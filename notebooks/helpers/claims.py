@@ -1,6 +1,9 @@
 """The claims as the pages arrange them."""
 
 import pandas as pd
+from IPython.display import Markdown
+
+from helpers.words import count, table
 
 # The families of claims, as the pages label and order them. One that is not listed comes last,
 # under the words of its claim.
@@ -25,6 +28,15 @@ FAMILIES = {
 }
 # The families that the reading `closest` was chosen on.
 FITTED = ["table4_participants", "table4_accuracy", "table5_ocsvm", "table5_nusvm"]
+GROUPS = {
+    "headline": "**The headline claims**, of the paper's introduction and conclusion.",
+    "result": "**The paper's other results.**",
+    "uncounted": "**Claims that are not counted**, since they repeat another or are in our words.",
+    "bookkeeping": "**Bookkeeping.** These checks say nothing of the method.",
+    "zhu": "**The claims of Zhu et al. for their weighted SVM.** We have only their first pages.",
+}
+COUNTED = ["headline", "result"]
+SIGNS = {"replicated": "●", "partly": "◐", "not replicated": "✕", "not testable": "–"}
 
 
 def labelled(claims: pd.DataFrame) -> pd.DataFrame:
@@ -38,3 +50,39 @@ def labelled(claims: pd.DataFrame) -> pd.DataFrame:
         label=family.map(FAMILIES).fillna(text),
         place=family.map({name: n for n, name in enumerate(FAMILIES)}),
     ).sort_values("place", kind="stable")
+
+
+def mark(verdict: str) -> str:
+    return f'<span class="mark {verdict.replace(" ", "-")}">{SIGNS[verdict]}&nbsp;{verdict}</span>'
+
+
+def verdict(claim: pd.Series, *notes: str) -> str:
+    """A claim's verdict, and under it its caveat and any notes."""
+    small = [note for note in (claim["caveat"], *notes) if pd.notna(note)]
+    if not small:
+        return mark(claim["verdict"])
+    return f"{mark(claim['verdict'])}<br><small>{'<br>'.join(small)}</small>"
+
+
+def with_figure(claim: pd.Series) -> str:
+    return verdict(claim, claim["ours"])
+
+
+def tally(claims: pd.DataFrame) -> str:
+    """As in "4 of 8 headline claims and 15 of 33 other results"."""
+    parts = []
+    for group, noun in zip(COUNTED, ["headline claim", "other result"], strict=True):
+        verdicts = claims.loc[claims["group"] == group, "verdict"]
+        parts.append(f"{(verdicts == 'replicated').sum()} of {count(len(verdicts), noun)}")
+    return " and ".join(parts)
+
+
+def by_group(claims: pd.DataFrame, columns: dict[str, pd.Series], links: str) -> Markdown:
+    """A table for each group of claims. `columns` go after what the paper says."""
+    cells = pd.DataFrame({"Claim": claims["claim"], "Paper": claims["paper"]}).assign(**columns)
+    tables = []
+    for group, caption in GROUPS.items():
+        own = cells[claims["group"] == group].dropna(axis="columns", how="all")
+        if len(own):
+            tables.append(table(own.set_index("Claim"), caption, links).data)
+    return Markdown("\n\n".join(tables))
