@@ -38,7 +38,7 @@ def page_of(w):
     if name in contents.FURTHER_PAGES:
         return name, [f"<results>/{name}/checksums.txt", *tables_of(name)]
     if name in OWN:
-        files = ["fair.csv", "fair_intervals.csv", "notes.json", "explained.csv"]
+        files = ["fair.csv", "fair_intervals.csv", "notes.json", "explained.csv", "fit.py"]
         return "table", expand(f"<results>/{name}/{{file}}", file=files) + table_files(
             contents.OWN_TABLE, w.folder
         )
