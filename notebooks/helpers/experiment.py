@@ -30,9 +30,10 @@ def scope(run: Run, reading: str) -> Markdown:
     datasets = list(run.read("splits")["dataset"])
     sentences = [
         f"These results are for {series(map(name, datasets))}, under the reading "
-        f"*{text(reading)}*. A data set has {count(config['splits'], 'split')} into training and "
-        f"test rows. On a split the GP makes {count(config['seeds'], 'run')} of "
-        f"{count(config['gp']['n_blocks'], 'block')}, or rounds of training."
+        f"*{text(reading)}*. In the paper's experiment, each data set has "
+        f"{count(config['splits'], 'split')} into training and held-out rows. On a split the GP "
+        f"makes {count(config['seeds'], 'run')} of {count(config['gp']['n_blocks'], 'block')}, "
+        "or rounds of training."
     ]
     if "liver" in datasets:
         sentences.append(LIVER_NOTE.removeprefix("† "))

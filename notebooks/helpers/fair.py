@@ -5,7 +5,7 @@ from IPython.display import Markdown
 
 from helpers.outcomes import MARKS, difference, turned, where
 from helpers.tables import Run
-from helpers.words import interval, name, table, text
+from helpers.words import count, interval, name, table, text
 from ocgp.study.jobs.config import baselines, companion
 from ocgp.study.names import METHODS, PAPER_SETS
 
@@ -58,8 +58,9 @@ def aurocs(run: Run, dataset: str) -> Markdown:
         cells[f"Minus {called[gp]}"] = paired[gp]
     cells = cells.loc[list(called)].fillna("–").rename(index=called).rename_axis(None)
     caption = (
-        f"**{name(dataset)}: each method's AUROC, and its difference from each GP**, with 95% "
-        "intervals. ▲ is clearly better than that GP, and ▼ clearly worse."
+        f"**{name(dataset)}: each method's AUROC, and its difference from each GP**, over "
+        f"{count(run.config()['fair']['splits'], 'split')}, with 95% intervals. ▲ is clearly "
+        "better than that GP, and ▼ clearly worse."
     )
     return table(cells, caption, run.link("fair_intervals"))
 
