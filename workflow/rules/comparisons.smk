@@ -56,6 +56,7 @@ rule compare_fairly:
     output:
         fair="<results>/{problem}/fair.csv",
         fair_intervals="<results>/{problem}/fair_intervals.csv",
+        fair_draws="<results>/{problem}/fair_draws.csv",
     log:
         "<results>/logs/{problem}/compare_fairly.log",
     conda:

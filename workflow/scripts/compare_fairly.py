@@ -11,7 +11,7 @@ from ocgp.pool import PooledGP
 from ocgp.study.data.splits import make_split
 from ocgp.study.jobs.job import log, logged, write_tables
 from ocgp.study.jobs.tables import problem_tables
-from ocgp.study.judging.bootstrap import Scored, intervals, measured
+from ocgp.study.judging.bootstrap import MEASURES, Scored, draws, measured, summarise
 from ocgp.study.judging.outcomes import with_outcomes
 from ocgp.study.judging.stored import Stored, read_stored
 from ocgp.study.replication.baselines import SVMs, converged
@@ -65,6 +65,12 @@ def fits(
         yield method, other.decisions(main.split.train, main.split.held_out, number), True
 
 
+def auroc_draws(drawn: dict[str, np.ndarray]) -> pd.DataFrame:
+    """Each method's AUROC in each draw, to pair any two by. Draw 0 is the sample itself."""
+    aurocs = pd.DataFrame({method: own[MEASURES.index("auroc")] for method, own in drawn.items()})
+    return aurocs.unstack().rename_axis(["method", "draw"]).round(10).reset_index(name="auroc")
+
+
 def compare(
     table: pd.DataFrame, settings: dict[str, Any], stored: dict[str, list[Stored]]
 ) -> dict[str, pd.DataFrame]:
@@ -80,8 +86,12 @@ def compare(
     means = pd.DataFrame(rows).groupby(["method", "split"], sort=False).mean().reset_index()
     gps = [*settings["readings"], "pooled_gp"]
     pairs = [(gp, other) for gp in gps for other in scored if other != gp]
-    bounds = with_outcomes(intervals(scored, pairs, redraw=gps))
-    return {"fair": means.astype({"converged": bool}), "fair_intervals": bounds}
+    drawn = draws(scored, redraw=gps)
+    return {
+        "fair": means.astype({"converged": bool}),
+        "fair_intervals": with_outcomes(summarise(drawn, pairs)),
+        "fair_draws": auroc_draws(drawn),
+    }
 
 
 if __name__ == "__main__":
