@@ -36,9 +36,8 @@ def test_a_mutated_term_means_the_same_to_the_kernel_to_numpy_and_as_text(seed):
         run_term(term, leaves, stack)
         np.testing.assert_allclose(stack[0], term_values(term, given))
         text = term_text(term, "x[{}]".format)
-        np.testing.assert_array_equal(
-            eval(text, {"x": leaves, **FUNCTIONS}), term_values(term, given)
-        )
+        # NumPy's log and sin may differ in the last bit from one array's layout to another's.
+        np.testing.assert_allclose(eval(text, {"x": leaves, **FUNCTIONS}), term_values(term, given))
 
 
 @given(st.integers(0, 2**32), st.integers(9, 30))

@@ -48,6 +48,38 @@ def test_a_running_total_falls():
     assert list(wrong(table)) == [(200, "total")]
 
 
+@pytest.mark.parametrize("has_dates", [False, True])
+@pytest.mark.parametrize(
+    ("name", "form", "n_rows"),
+    [
+        ("press", "P{}", N),
+        ("press", "{}", N),
+        ("press_id", "P-{:04}", 1500),
+        ("press", "P{}", 12_000),
+    ],
+)
+def test_a_running_total_that_starts_again_for_each_machine(name, form, n_rows, has_dates):
+    n_machines = 20 if name == "press_id" else 2
+    machine = np.arange(n_rows) // (n_rows // n_machines)
+    table = pd.DataFrame({name: [form.format(k) for k in machine], "made": amounts(n_rows)[0].n})
+    if has_dates:
+        table["at"] = pd.Timestamp("2021-01-01") + pd.to_timedelta(np.arange(n_rows), "h")
+    table["meter"] = table.groupby(name).made.cumsum() + 40 * (n_machines - machine)
+    table = table.astype({name: int if form == "{}" else "str"})
+    table.loc[100, "meter"] -= 30
+    found = wrong(table)
+    assert list(found) == [(100, "meter")] and f"for one {name}" in found[100, "meter"]
+
+
+@pytest.mark.parametrize("word", ["empty", "(blank)", "Missing", "[NULL]", "not available"])
+def test_a_word_for_a_gap_is_right_among_numbers_and_dates(word):
+    days = pd.date_range("2021-01-01", periods=N).astype("str")
+    table = amounts(N)[0].assign(day=days).astype("str")
+    table.loc[::6, ["a", "day"]] = word
+    table.loc[7, "a"] = "full"
+    assert list(wrong(table)) == [(7, "a")]
+
+
 @pytest.mark.parametrize("n_open", [1, 100])
 def test_far_dates_are_wrong_but_for_a_mark_for_no_end_that_recurs(n_open):
     end = pd.Series(pd.date_range("2022-01-01", periods=N).astype("str"))

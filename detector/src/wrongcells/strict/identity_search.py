@@ -19,6 +19,7 @@ SEARCH_ROWS, SAMPLE_ROWS, MIN_SAMPLE_ROWS = 4000, 48, 14
 SUM_TRIES, PRODUCT_TRIES, GROUP_TRIES, TRIMMED_TRIES = 3, 5, 3, 3
 MAX_GROUPS, GROUP_SEARCHES = 60, 600  # values of a category; searches in all categories together
 INDEPENDENT = 0.02
+WIDE = 64  # Among more columns, the slow search for a sum that many rows break takes no more rows.
 
 
 class Search:
@@ -33,7 +34,6 @@ class Search:
         self.n_gaps = np.isnan(self.matrix).sum(axis=1)
         # Whole numbers with few values count something, and were not rounded.
         self.is_rounded = np.array([not cells.columns[name].choices for name in self.names])
-        self.rounded_steps = np.ascontiguousarray(self.steps * self.is_rounded)
         self.tried: dict[str, Candidate | None] = {}
         self.kept: list[Candidate] = []
 
@@ -102,7 +102,9 @@ class Search:
             # What is computed tends to stand to the right of its inputs.
             pool = self.names[: self.place[name]] if attempt == 1 else self.names
             among = rows & (self.cells[by] == largest[attempt % len(largest)]) if by else rows
-            n_rows = SAMPLE_ROWS + (0 if products else 2 * len(pool))
+            n_rows = SAMPLE_ROWS
+            if not products:  # A long sum among many columns shows only in many rows.
+                n_rows += 2 * (min(len(pool), WIDE) if trim else len(pool))
             pool = [other for other in pool if other not in barred]
             terms = self.terms(name, self.draw(among, n_rows, attempt), pool, products, [], trim)
             if not terms or (by and not differs(self.cells, name, terms, among)):
@@ -153,7 +155,10 @@ class Search:
         if not names or not np.ptp(target) or not {n for t in start for n in t} <= set(names):
             return []
         inputs = self.matrix[rows].take(places, axis=1)
-        steps = self.rounded_steps[rows].take(places, axis=1)
+
+        def steps(other: str) -> np.ndarray:
+            return self.steps[rows, self.place[other]] * self.is_rounded[self.place[other]]
+
         own_steps = np.maximum(self.steps[rows, own], self.cells.columns[name].coarse_step)
         sample = Sample(names, inputs, steps, target, own_steps)
         return self.ordered(find_terms(sample, products, start, trim))

@@ -3,6 +3,7 @@
 In so few rows, an exact formula stands out at once, and wrong cells are rare and easy to drop.
 """
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ OUTLIER, MAX_OUTLIERS = 8, 0.15  # in upper quartiles of the errors; the share o
 class Sample(NamedTuple):
     names: list[str]
     inputs: np.ndarray  # a column for each name
-    steps: np.ndarray  # how finely each of those cells is written; 0 if it is exact
+    steps: Callable[[str], np.ndarray]  # how finely a column's cells are written; 0 if exactly
     target: np.ndarray
     target_steps: np.ndarray
 
@@ -83,8 +84,8 @@ class Regression:
         noise = np.square(self.sample.target_steps)
         for term, part in zip(self.terms, (self.values * weights).T, strict=True):
             for name, power in term.items():
-                k = self.places[name]
-                relative = self.sample.steps[:, k] / (np.abs(self.sample.inputs[:, k]) + 1e-300)
+                size = np.abs(self.sample.inputs[:, self.places[name]])
+                relative = self.sample.steps(name) / (size + 1e-300)
                 noise = noise + np.square(part * power * np.minimum(relative, 1))
         return float(noise @ np.square(self.weight)) / 3 + EXACT
 
@@ -157,7 +158,8 @@ def find_terms(sample: Sample, products: bool, start: list[Term], trim: bool) ->
         if not np.isfinite(fit.errors).all():
             return []
         fit.trim() if trim else fit.drop_outliers()
-        is_close = fit.error < EXACT or fit.error <= min(fit.rounding(), first_error * LEFT)
+        is_small = fit.error <= first_error * LEFT
+        is_close = fit.error < EXACT or (is_small and fit.error <= fit.rounding())
         if fit.error < EXACT:
             break
     if is_close:

@@ -58,7 +58,7 @@ class Explainer:
         if reason := next(self.reasons(row, FAINT), None):
             return reason
         if self.model.density and (far := self.evidence.by_distance(row)):
-            return Reason(*far, 1.0)
+            return Reason(far[0], far[1], 1.0)
         if reason := next(self.reasons(row, 0), None):
             return reason
         j, share, _, repair = (part[row, 0] for part in self.suspects)
