@@ -44,7 +44,8 @@ class Detector(OutlierMixin, BaseEstimator):
         # A fit that fails must not leave the old model beside the new features.
         self.__dict__.pop("offset_", None)
         rows = self._validated(X, dtype=np.float64, order="C", ensure_min_samples=min_rows)
-        low, high = rows.min(axis=0), rows.max(axis=0)
+        low = rows.min(axis=0)
+        high = rows.max(axis=0)
         if (low == high).all():
             raise ValueError("All training rows are identical, so there is no spread to learn.")
         too_large = np.flatnonzero(np.maximum(-low, high) > MAX_MAGNITUDE)

@@ -28,7 +28,8 @@ def explanation(
     """For each row, the `top` formulas outside their band that weigh most against it."""
     check_number("top", top, Integral, 1)
     labels = given.index if isinstance(given, pd.DataFrame) else pd.RangeIndex(len(X))
-    step, parts = max(1, CELLS // n_formulas), []
+    step = max(1, CELLS // n_formulas)
+    parts = []
     for start in range(0, len(X), step):
         found = Evidence(*np.broadcast_arrays(*judge(X[start : start + step])))
         inside = (found.value >= found.low) & (found.value <= found.high)

@@ -2,7 +2,10 @@
 
 from typing import NamedTuple
 
-SUM, PRODUCT, ATOM = 1, 2, 3  # how tightly a text binds
+# How tightly a text binds
+SUM = 1
+PRODUCT = 2
+ATOM = 3
 BINDINGS = {"+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT}
 
 

@@ -19,7 +19,8 @@ def enclosing_ball(X: np.ndarray) -> tuple[np.ndarray, float]:
     for _ in range(2000):
         offsets = X - centre
         squared = np.einsum("ij,ij->i", offsets, offsets)
-        far, near = squared.argmax(), np.where(weights > 0, squared, np.inf).argmin()
+        far = squared.argmax()
+        near = np.where(weights > 0, squared, np.inf).argmin()
         excess = squared[far] - squared[near]
         if excess <= 1e-6 * squared[far]:
             break
@@ -56,9 +57,11 @@ def sample_outliers(
         raise ValueError(f"margin must be a positive number, not {margin!r}.")
     if centre not in ("smallest", "centroid"):
         raise ValueError(f"centre must be 'smallest' or 'centroid', not {centre!r}.")
-    rng, n_features = np.random.default_rng(random_state), X.shape[1]
+    rng = np.random.default_rng(random_state)
+    n_features = X.shape[1]
     if shape == "box":
-        middle, half = (X.max(axis=0) + X.min(axis=0)) / 2, np.ptp(X, axis=0) / 2
+        middle = (X.max(axis=0) + X.min(axis=0)) / 2
+        half = np.ptp(X, axis=0) / 2
         return middle + margin * half * rng.uniform(-1, 1, (n, n_features))
     if shape != "ball":
         raise ValueError(f"shape must be 'ball' or 'box', not {shape!r}.")

@@ -21,7 +21,8 @@ class Files:
     """A file for each key, which holds numba's data behind its checksum."""
 
     def __init__(self, folder: str, name: str) -> None:
-        self.folder, self.name = folder, name
+        self.folder = folder
+        self.name = name
 
     def path(self, key: Any) -> Path:
         digest = hashlib.sha256(repr((key, numba.__version__)).encode()).hexdigest()
@@ -34,8 +35,11 @@ class Files:
 
     def load(self, key: Any) -> Any:
         stored = self.path(key).read_bytes()
-        checksum, content = stored[:32], stored[32:]
-        return pickle.loads(content) if hashlib.sha256(content).digest() == checksum else None
+        checksum = stored[:32]
+        content = stored[32:]
+        if hashlib.sha256(content).digest() != checksum:
+            return None
+        return pickle.loads(content)
 
 
 class Cache(FunctionCache):

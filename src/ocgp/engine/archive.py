@@ -26,12 +26,18 @@ def enter_distinct(state: State, settings: Settings, archive: int) -> int:
 
     Clones would be each other's nearest neighbours, and so both be trimmed from the front.
     """
-    programs, contest = state.programs, state.contest
-    entrants, by_key = contest.entrants, contest.by_key
-    n, n_archived = 0, state.archives.size[archive]
+    programs = state.programs
+    contest = state.contest
+    entrants = contest.entrants
+    by_key = contest.by_key
+    n = 0
+    n_archived = state.archives.size[archive]
     by_key[:] = -1
     for k in range(n_archived + settings.population_size):
-        p = first_slot(settings, archive) + k if k < n_archived else k - n_archived
+        if k < n_archived:
+            p = first_slot(settings, archive) + k
+        else:
+            p = k - n_archived
         place = slot(programs.key[p], len(by_key))
         while by_key[place] >= 0 and not same_effective(programs, p, entrants[by_key[place]]):
             place = (place + 1) % len(by_key)
@@ -39,7 +45,8 @@ def enter_distinct(state: State, settings: Settings, archive: int) -> int:
             by_key[place] = n
         original = by_key[place]
         if original == n or settings.reading.clones_compete:
-            entrants[n], contest.original[n] = p, original
+            entrants[n] = p
+            contest.original[n] = original
             n += 1
         elif programs.length[p] < programs.length[entrants[original]]:
             entrants[original] = p
@@ -54,21 +61,29 @@ def fit_membership(
     if reading.global_threshold:
         band = above_zero(targets, outliers)
         fit["competes"] = band.hits > 0
-        fit["region_low"], fit["region_high"] = band.low, band.high
+        fit["region_low"] = band.low
+        fit["region_high"] = band.high
     else:
         region, _ = best_region(state.axis, targets, outliers, reading.keep_tied_targets)
-        values, band = state.axis.targets[region.start : region.stop], NOTHING
+        values = state.axis.targets[region.start : region.stop]
+        band = NOTHING
         fit["competes"] = len(values) > 0
         if fit["competes"]:
-            mean, variance = region.mean, region.variance
-            fit["mean"], fit["deviation"] = mean, np.sqrt(variance)
-            fit["region_low"], fit["region_high"] = values[0], values[-1]
+            mean = region.mean
+            variance = region.variance
+            fit["mean"] = mean
+            fit["deviation"] = np.sqrt(variance)
+            fit["region_low"] = values[0]
+            fit["region_high"] = values[-1]
             fit["competes"] = variance > 0 or not reading.flat_is_dropped
-            deviation, near = fit["deviation"], state.axis.gathered
+            deviation = fit["deviation"]
+            near = state.axis.gathered
             low, high = band_ends(mean, state.widths[-1] * deviation)
             near = near[: gather(outliers, low, high, near)]
             band = knee(targets, near, len(outliers), mean, deviation, state.widths, reading)
-    fit["low"], fit["high"], fit["false_positives"] = band.low, band.high, band.false_positives
+    fit["low"] = band.low
+    fit["high"] = band.high
+    fit["false_positives"] = band.false_positives
 
 
 @inlined
@@ -76,7 +91,9 @@ def fit_entrants(
     state: State, n: int, block: int, n_targets: int, n_rows: int, reading: Reading
 ) -> None:
     """Steps 4(c)i to iii: each entrant's band, and the targets that it accepts."""
-    contest, programs, memo = state.contest, state.programs, state.block_memo
+    contest = state.contest
+    programs = state.programs
+    memo = state.block_memo
     for k in range(n):  # All at once, so that the waits for memory overlap.
         if contest.original[k] == k:
             contest.known[k] = recall(memo, programs, contest.entrants[k], block, contest.fits[k:])
@@ -84,8 +101,11 @@ def fit_entrants(
         if contest.original[k] < k:
             contest.fits[k] = contest.fits[contest.original[k]]
             continue
-        p, fit, known = contest.entrants[k], contest.fits[k], contest.known[k]
-        out = state.block.memory[run(state.block, programs, p, n_targets if known else n_rows)]
+        p = contest.entrants[k]
+        fit = contest.fits[k]
+        known = contest.known[k]
+        n_needed = n_targets if known else n_rows
+        out = state.block.memory[run(state.block, programs, p, n_needed)]
         if not known:
             fit_membership(state, out[:n_targets], out[n_targets:n_rows], reading, fit)
             remember(memo, programs, p, block, fit)
@@ -99,7 +119,9 @@ def assess_on_block(
     state: State, settings: Settings, archive: int, n_distinct: int, n_targets: int
 ) -> int:
     """Step 4(c)iv. Return the number of entrants; a program without a region is none."""
-    contest, reading, n_archived = state.contest, settings.reading, state.archives.size[archive]
+    contest = state.contest
+    reading = settings.reading
+    n_archived = state.archives.size[archive]
     covered = contest.covered
     for i in range(n_targets):
         covered[i] = contest.elsewhere[i]
@@ -109,7 +131,9 @@ def assess_on_block(
 
     n = 0
     for k in range(n_distinct):
-        p, fit, original = contest.entrants[k], contest.fits[k], contest.original[k]
+        p = contest.entrants[k]
+        fit = contest.fits[k]
+        original = contest.original[k]
         if fit["competes"]:
             accepts = contest.accepts[original]
             claims = contest.claims[original] if reading.region_count else accepts
@@ -119,7 +143,8 @@ def assess_on_block(
             contest.objectives[COUNT, n] = -count
             contest.objectives[QUALITY, n] = fit["false_positives"]
             contest.objectives[SIZE, n] = size(state.programs, p, reading)
-            contest.entrants[n], contest.fits[n] = p, fit
+            contest.entrants[n] = p
+            contest.fits[n] = fit
             n += 1
     return n
 
@@ -136,7 +161,9 @@ def update_archive(
     state: State, settings: Settings, archive: int, n: int, n_targets: int, n_outliers: int
 ) -> None:
     """Steps 4(e) and (f): the Pareto front, filled up by rank or trimmed by crowding."""
-    contest, objectives, priority = state.contest, state.contest.objectives, state.contest.priority
+    contest = state.contest
+    objectives = state.contest.objectives
+    priority = state.contest.priority
     n_front = 0
     for k in range(n):
         priority[k] = contest.rank[k]
@@ -175,9 +202,10 @@ def cover_for_tournaments(
     """Note which targets are classified already: by their own archive, or by any."""
     elsewhere = state.contest.elsewhere[: len(covered)]
     elsewhere[:] = 0
-    for other in range(settings.n_archives if settings.reading.overlap_across_archives else 0):
-        if other != archive:
-            add_votes(state, settings, other, elsewhere)
+    if settings.reading.overlap_across_archives:
+        for other in range(settings.n_archives):
+            if other != archive:
+                add_votes(state, settings, other, elsewhere)
     for i in range(len(covered)):
         state.contest.covered[i] = covered[i] + elsewhere[i]
 
@@ -187,10 +215,12 @@ def partition_errors(
     state: State, settings: Settings, archive: int, covered: np.ndarray, n_rows: int
 ) -> tuple[float, float]:
     """Equation 6, for the new archive. Also notes which targets it covers."""
-    votes, n_targets = state.contest.votes[:n_rows], len(covered)
+    votes = state.contest.votes[:n_rows]
+    n_targets = len(covered)
     votes[:] = 0
     add_votes(state, settings, archive, votes)
-    missed = accepted = 0
+    missed = 0
+    accepted = 0
     for i in range(n_targets):
         covered[i] = votes[i]
         missed += votes[i] == 0

@@ -40,7 +40,9 @@ def new_axis(n_targets: int, n_outliers: int) -> Axis:
 @inlined
 def find_regions(targets: np.ndarray, placed: np.ndarray, starts: np.ndarray) -> tuple[int, bool]:
     """Start a region after each gap with an outlier. Return their number, and if there are ties."""
-    n, n_regions, any_tied = len(targets), 1, False
+    n = len(targets)
+    n_regions = 1
+    any_tied = False
     for first in range(0, max(n - 1, 1), RUN - 1):  # A run of targets has one gap less in it.
         occupied, tied = occupied_gaps(targets[first:], placed)
         any_tied |= tied
@@ -55,10 +57,13 @@ def find_regions(targets: np.ndarray, placed: np.ndarray, starts: np.ndarray) ->
 @kernel
 def drop_tied(targets: np.ndarray, placed: np.ndarray) -> int:
     """Take off the axis each target that is tied with an outlier. Return how many stay."""
-    kept, last, tied = 0, np.float32(np.nan), False
+    kept = 0
+    last = np.float32(np.nan)
+    tied = False
     for target in targets:
         if target != last:
-            last, tied = target, count_within(placed, target, target) > 0
+            last = target
+            tied = count_within(placed, target, target) > 0
         targets[kept] = target
         kept += not tied
     return kept
@@ -84,4 +89,5 @@ def lay_out(
 def gap_limits(targets: np.ndarray, gap: int) -> tuple[np.float32, np.float32]:
     """The lowest output that falls in a gap of the sorted targets, and the lowest above the gap."""
     low = targets[gap - 1] if gap > 0 else -LARGEST
-    return low, targets[gap] if gap < len(targets) else np.float32(np.inf)
+    high = targets[gap] if gap < len(targets) else np.float32(np.inf)
+    return low, high

@@ -34,7 +34,8 @@ COURSE = np.dtype(
 @kernel
 def note_entrants(row: np.void, state: State, n: int) -> None:
     """Call it before the archive is replaced, while the entrants are still in their places."""
-    contest, programs = state.contest, state.programs
+    contest = state.contest
+    programs = state.programs
     row["entrants"] = n
     for k in range(n):
         count = -contest.objectives[COUNT, k]
@@ -50,7 +51,8 @@ def note_entrants(row: np.void, state: State, n: int) -> None:
 
 @kernel
 def note_archives(row: np.void, state: State, t: int, o: int) -> None:
-    row["archive"], row["targets"] = t, state.targets.bounds[t + 1] - state.targets.bounds[t]
+    row["archive"] = t
+    row["targets"] = state.targets.bounds[t + 1] - state.targets.bounds[t]
     row["target_error"] = state.targets.history.difficulty[t]
     row["outlier_error"] = state.outliers.history.difficulty[o]
     covered = 0

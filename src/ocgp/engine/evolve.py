@@ -41,9 +41,11 @@ class Archived(NamedTuple):
 @kernel
 def load_partition(partitions: Partitions, index: int, memory: np.ndarray, offset: int) -> int:
     """Copy a partition into a machine's memory. Return its number of rows."""
-    start, stop = partitions.bounds[index], partitions.bounds[index + 1]
+    start = partitions.bounds[index]
+    stop = partitions.bounds[index + 1]
     for feature in range(len(partitions.columns)):
-        source, dest = partitions.columns[feature][start:stop], memory[feature][offset:]
+        source = partitions.columns[feature][start:stop]
+        dest = memory[feature][offset:]
         for i in range(len(source)):
             dest[i] = source[i]
     return stop - start
@@ -53,7 +55,8 @@ def load_partition(partitions: Partitions, index: int, memory: np.ndarray, offse
 def load_sample(block: Machine, sampled: np.ndarray, memory: np.ndarray, n_targets: int) -> None:
     """Copy some of the block's outliers into a machine's memory, after the targets."""
     for feature in range(block.n_features):
-        source, dest = block.memory[feature][n_targets:], memory[feature][n_targets:]
+        source = block.memory[feature][n_targets:]
+        dest = memory[feature][n_targets:]
         for j in range(len(sampled)):
             dest[j] = source[np.uint64(sampled[j])]
 
@@ -68,8 +71,12 @@ def run_blocks(
     course: np.ndarray,
 ) -> None:
     """Steps 3 and 4. One function, since numba optimises a kernel again in each of its callers."""
-    targets, outliers, reading = state.targets, state.outliers, settings.reading
-    block, subset, pick = state.block.memory, state.subset.memory, state.contest.chosen[:1]
+    targets = state.targets
+    outliers = state.outliers
+    reading = settings.reading
+    block = state.block.memory
+    subset = state.subset.memory
+    pick = state.contest.chosen[:1]
     if start == 0:  # Step 3
         for p in range(settings.population_size):
             randomise(rng, state.programs, p, settings, state.block.n_features)
@@ -90,9 +97,9 @@ def run_blocks(
 
         # (h) The more errors these partitions last had, the more subsets they get.
         error = (targets.history.difficulty[t] + outliers.history.difficulty[o]) / 2
-        n_subsets = max(
-            1, int(np.ceil(settings.max_subsets * (1 if reading.all_subsets else error)))
-        )
+        if reading.all_subsets:
+            error = 1.0
+        n_subsets = max(1, int(np.ceil(settings.max_subsets * error)))
 
         # (b) Level 2: all the targets, filled up with outliers: at least half a subset of them.
         load_partition(targets, t, subset, 0)
@@ -146,14 +153,14 @@ def evolve(
 
 
 def archived_programs(state: State, settings: Settings) -> list[Archived]:
-    programs, archived = state.programs, []
+    programs = state.programs
+    archived = []
     numbers: dict[bytes, int] = {}
     for archive, size in enumerate(state.archives.size):
         for k, fit in enumerate(state.archives.fits[archive, :size]):
             p = first_slot(settings, archive) + k
             code = tuple(programs.effective[p, : programs.effective_length[p]].tolist())
-            number = numbers.setdefault(
-                programs.code[p, : programs.length[p]].tobytes(), len(numbers)
-            )
+            written = programs.code[p, : programs.length[p]].tobytes()
+            number = numbers.setdefault(written, len(numbers))
             archived.append(Archived(code, float(fit["mean"]), float(fit["deviation"]), number))
     return archived

@@ -38,7 +38,8 @@ def new_machine(
 def run(machine: Machine, programs: Programs, p: int, n_rows: int) -> int:
     """Run program `p` on the first `n_rows` rows in memory. Return the line that holds GP_out."""
     memory, line, n_features, quotient = machine
-    n_registers, zeros = len(line), len(memory) - 1
+    n_registers = len(line)
+    zeros = len(memory) - 1
     n = padded(n_rows)
     line[:] = zeros
     for step in range(programs.effective_length[p]):

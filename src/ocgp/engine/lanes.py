@@ -12,8 +12,13 @@ from typing import Any
 from llvmlite import binding, ir
 from numba.core import cgutils
 
-INT, INDEX, FLOAT = ir.IntType(64), ir.IntType(32), ir.FloatType()
-AVX512, AVX2, PORTABLE = 16, 8, 4  # float32 values in a register
+INT = ir.IntType(64)
+INDEX = ir.IntType(32)
+FLOAT = ir.FloatType()
+# float32 values in a register
+AVX512 = 16
+AVX2 = 8
+PORTABLE = 4
 PERMUTES = {AVX512: "llvm.x86.avx512.permvar.sf.512", AVX2: "llvm.x86.avx2.permps"}
 PROBE = """define <16 x i32> @probe(<16 x i32> %a, <16 x i32> %b) {
   %sum = add <16 x i32> %a, %b
@@ -28,7 +33,9 @@ def register_width(triple: str, cpu: str, features: str) -> int:
     assembly = machine.emit_assembly(binding.parse_assembly(PROBE))
     if re.search("vpaddd.*zmm", assembly):
         return AVX512
-    return AVX2 if re.search("vpaddd.*ymm", assembly) else PORTABLE
+    if re.search("vpaddd.*ymm", assembly):
+        return AVX2
+    return PORTABLE
 
 
 def constants(values: Iterable[int]) -> ir.Constant:
@@ -40,7 +47,8 @@ class Lanes:
     """Writes instructions on vectors. `width` float32 values fill one of the target's registers."""
 
     def __init__(self, context: Any, builder: ir.IRBuilder) -> None:
-        self.b, self.width = builder, register_width(*context.codegen().magic_tuple())
+        self.b = builder
+        self.width = register_width(*context.codegen().magic_tuple())
 
     def call(self, name: str, result: ir.Type, *operands: ir.Value) -> ir.Value:
         kind = ir.FunctionType(result, [operand.type for operand in operands])
@@ -50,7 +58,8 @@ class Lanes:
         return self.b.shuffle_vector(vector, vector, constants(places))
 
     def spread(self, value: ir.Value | float, width: int = 0) -> ir.Value:
-        value = value if isinstance(value, ir.Value) else FLOAT(value)
+        if not isinstance(value, ir.Value):
+            value = FLOAT(value)
         single = self.b.insert_element(ir.VectorType(value.type, 1)(None), value, INT(0))
         return self.pick(single, [0] * (width or self.width))
 
@@ -77,12 +86,14 @@ class Lanes:
 
     def for_each(self, array: Any, take: Callable[[ir.Value], None]) -> None:
         """Take an array a vector at a time. The last is filled up with NaN."""
-        b, nans = self.b, self.spread(float("nan"))
+        b = self.b
+        nans = self.spread(float("nan"))
         whole = b.and_(array.nitems, INT(-self.width))
         with cgutils.for_range_slice(b, INT(0), whole, INT(self.width)) as (start, _):
             take(self.load(array, start))
         present = self.first(b.sub(array.nitems, whole), self.width)
-        name, rest = f"llvm.masked.load.v{self.width}f32.p0", self.address(array, whole, nans.type)
+        name = f"llvm.masked.load.v{self.width}f32.p0"
+        rest = self.address(array, whole, nans.type)
         take(self.call(name, nans.type, rest, INDEX(4), present, nans))
 
     def bits(self, mask: ir.Value) -> ir.Value:
@@ -98,7 +109,8 @@ class Lanes:
         """As `vector[places % width]`."""
         if self.width in PERMUTES:
             return self.call(PERMUTES[self.width], vector.type, vector, places)
-        b, moved = self.b, vector
+        b = self.b
+        moved = vector
         places = b.and_(places, constants([self.width - 1] * self.width))
         for lane in map(INT, range(self.width)):
             value = b.extract_element(vector, b.extract_element(places, lane))

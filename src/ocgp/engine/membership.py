@@ -55,11 +55,15 @@ NOTHING = Band(np.float32(1), np.float32(0), 0, 0)
 
 
 def cutoff_widths(reading: Reading) -> np.ndarray:
-    if reading.lower_cap or reading.higher_cap:
-        return LOWER_CAP_WIDTHS if reading.lower_cap else HIGHER_CAP_WIDTHS
+    if reading.lower_cap:
+        return LOWER_CAP_WIDTHS
+    if reading.higher_cap:
+        return HIGHER_CAP_WIDTHS
     if reading.even_cutoffs:
         return EVEN_WIDTHS
-    return NARROW_WIDTHS if reading.narrow_cutoffs else WIDTHS
+    if reading.narrow_cutoffs:
+        return NARROW_WIDTHS
+    return WIDTHS
 
 
 @kernel
@@ -87,7 +91,8 @@ def from_corner(missed: float, false_positives: float, reading: Reading) -> floa
 @inlined
 def band_ends(mean: float, half_width: float) -> tuple[np.float32, np.float32]:
     low = np.float32(max(mean - half_width, -np.float64(LARGEST)))
-    return low, np.float32(min(mean + half_width, np.float64(LARGEST)))
+    high = np.float32(min(mean + half_width, np.float64(LARGEST)))
+    return low, high
 
 
 @kernel
@@ -104,13 +109,15 @@ def knee(
 
     Of the `n_outliers`, those beyond the widest band may be left out.
     """
-    best, least = NOTHING, np.inf
+    best = NOTHING
+    least = np.inf
     if deviation == 0 and (reading.flat_accepts_nothing or reading.flat_is_dropped):
         return best  # Equation 4 is 0/0.
     # Both rates are taken times both counts, and so stay exact.
     n_targets = float(len(targets))
     false_positives = 0
-    for k in range(len(widths) if deviation else 1):
+    n_widths = len(widths) if deviation else 1  # Without spread, all bands are the same.
+    for k in range(n_widths):
         low, high = band_ends(mean, widths[k] * deviation)
         hits = count_within(targets, low, high)
         missed = (n_targets - hits) * n_outliers
@@ -119,7 +126,8 @@ def knee(
             false_positives = count_within(outliers, low, high)
             distance = from_corner(missed, false_positives * n_targets, reading)
             if distance < least:
-                best, least = Band(low, high, hits, false_positives), distance
+                best = Band(low, high, hits, false_positives)
+                least = distance
         if missed == 0 or from_corner(0.0, false_positives * n_targets, reading) >= least:
             break
     return best

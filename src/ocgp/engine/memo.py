@@ -53,6 +53,7 @@ def forget(memo: np.ndarray) -> None:
 def remember(memo: np.ndarray, programs: Programs, p: int, rows: int, result: np.void) -> None:
     if programs.effective_length[p] <= MAX_LENGTH:
         entry = entry_for(memo, programs, p, rows)
-        entry["rows"], entry["result"] = rows, result
+        entry["rows"] = rows
+        entry["result"] = result
         for i in range(MAX_LENGTH):
             entry["code"][i] = instruction(programs, p, i)

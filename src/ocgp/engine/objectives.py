@@ -17,7 +17,8 @@ def count_claims(
     claims: np.ndarray, votes: np.ndarray, has_voted: bool, covered: np.ndarray, n_targets: int
 ) -> tuple[int, int]:
     """The claimed targets that are covered by more than a program's own vote, and all of them."""
-    shared = count = np.int32(0)  # Twice as many of these fit in a vector.
+    shared = np.int32(0)  # Twice as many of these fit in a vector.
+    count = np.int32(0)
     for i in range(padded(n_targets)):
         shared = np.int32(shared + (claims[i] & (covered[i] > votes[i] & has_voted)))
         count = np.int32(count + claims[i])
@@ -29,9 +30,13 @@ def overlap(shared: int, count: int, reading: Reading) -> float:
     """From the number of a program's targets, and of those that others accept too."""
     if reading.no_overlap:
         return 0.0
-    return shared / max(count, 1) if reading.overlap_as_share else shared
+    if reading.overlap_as_share:
+        return shared / max(count, 1)
+    return shared
 
 
 @inlined
 def size(programs: Programs, p: int, reading: Reading) -> int:
-    return programs.effective_length[p] if reading.effective_size else programs.length[p]
+    if reading.effective_size:
+        return programs.effective_length[p]
+    return programs.length[p]

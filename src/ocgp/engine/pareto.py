@@ -15,7 +15,10 @@ from ocgp.engine.objectives import N_OBJECTIVES
 @inlined
 def count_dominators(objectives: np.ndarray, k: int, n: int, n_padded: int) -> np.int32:
     """How many of the first `n` programs dominate program `k`."""
-    a, b, c, d = objectives[0], objectives[1], objectives[2], objectives[3]
+    a = objectives[0]
+    b = objectives[1]
+    c = objectives[2]
+    d = objectives[3]
     count = np.int32(0)
     for j in range(n_padded):
         no_worse = (a[j] <= a[k]) & (b[j] <= b[k]) & (c[j] <= c[k]) & (d[j] <= d[k])
@@ -28,11 +31,16 @@ def count_dominators(objectives: np.ndarray, k: int, n: int, n_padded: int) -> n
 def find_alike(objectives: np.ndarray, n: int, by_key: np.ndarray, alike: np.ndarray) -> None:
     """For each program an earlier one with the same objectives, if one is at hand; else itself."""
     for k in range(n):
-        a, b, c, d = objectives[0, k], objectives[1, k], objectives[2, k], objectives[3, k]
+        a = objectives[0, k]
+        b = objectives[1, k]
+        c = objectives[2, k]
+        d = objectives[3, k]
         place = slot(int(a * 7919 - b * 104_729 + c * 31 + d * 1009) % 2**40, len(by_key))
         j = min(max(by_key[place], 0), k)
         same = (a == objectives[0, j]) & (b == objectives[1, j]) & (c == objectives[2, j])
-        alike[k] = by_key[place] = j if same & (d == objectives[3, j]) else k
+        same &= d == objectives[3, j]
+        alike[k] = j if same else k
+        by_key[place] = alike[k]
 
 
 @kernel
@@ -40,7 +48,10 @@ def pareto_rank(objectives: np.ndarray, alike: np.ndarray, rank: np.ndarray) -> 
     """For each program, count those that dominate it."""
     n = len(alike)
     for k in range(n):
-        rank[k] = rank[alike[k]] if alike[k] < k else count_dominators(objectives, k, n, padded(n))
+        if alike[k] < k:
+            rank[k] = rank[alike[k]]
+        else:
+            rank[k] = count_dominators(objectives, k, n, padded(n))
 
 
 @kernel
@@ -54,6 +65,18 @@ def take_lowest(values: np.ndarray, chosen: np.ndarray) -> None:
             k -= 1
         if k < len(chosen):
             chosen[k] = i
+
+
+@inlined
+def scale_to_range(values: np.ndarray, n: int) -> None:
+    """Spread the first `n` values from 0 to 1."""
+    low = values[0]
+    high = values[0]
+    for i in range(n):
+        low = min(low, values[i])
+        high = max(high, values[i])
+    for i in range(n):
+        values[i] = (values[i] - low) / (high - low) if high > low else 0
 
 
 @kernel
@@ -74,19 +97,27 @@ def crowding(
         for k in range(N_OBJECTIVES):
             front[k, n] = objectives[k, i]
         n += (rank[i] == 0) & (alike[i] == i)
-    for k in range(N_OBJECTIVES if scaled else 0):
-        low, high = front[k, 0], front[k, 0]
-        for i in range(n):
-            low, high = min(low, front[k, i]), max(high, front[k, i])
-        for i in range(n):
-            front[k, i] = (front[k, i] - low) / (high - low) if high > low else 0
+    if scaled:
+        for k in range(N_OBJECTIVES):
+            scale_to_range(front[k], n)
 
-    a, b, c, d, nearest = front[0], front[1], front[2], front[3], front[4]
+    a = front[0]
+    b = front[1]
+    c = front[2]
+    d = front[3]
+    nearest = front[4]
     nearest[:n] = np.inf
     for i in range(n):
-        ai, bi, ci, di, own = a[i], b[i], c[i], d[i], nearest[i]
+        ai = a[i]
+        bi = b[i]
+        ci = c[i]
+        di = d[i]
+        own = nearest[i]
         for j in range(padded(n)):
-            da, db, dc, dd = ai - a[j], bi - b[j], ci - c[j], di - d[j]
+            da = ai - a[j]
+            db = bi - b[j]
+            dc = ci - c[j]
+            dd = di - d[j]
             distance = da * da + db * db + dc * dc + dd * dd
             nearest[j] = distance if distance < nearest[j] else nearest[j]
         nearest[i] = own
@@ -96,7 +127,8 @@ def crowding(
         if rank[i]:
             out[i] = np.inf
         elif alike[i] < i:
-            out[i] = out[alike[i]] = 0
+            out[i] = 0
+            out[alike[i]] = 0
         else:
             out[i] = -nearest[n]
             n += 1

@@ -60,7 +60,8 @@ def including(registers: int, register: int) -> int:
 def is_idle(instruction: int, written: int, n_registers: int, reading: Reading) -> bool:
     """Whether it leaves its register as it is, because an operand has never been written."""
     op, dest, source = decode(instruction)
-    dest_is_zero, is_input = not holds(written, dest), source >= n_registers
+    dest_is_zero = not holds(written, dest)
+    is_input = source >= n_registers
     source_is_zero = (not is_input) & (not holds(written, source % MAX_REGISTERS))
     zero_clears = (op == MULTIPLY) | (op == DIVIDE) & reading.zero_quotient
     stays_zero = is_input & dest_is_zero & (op >= MULTIPLY)  # 0 times an input, or 0 over one
@@ -71,25 +72,32 @@ def is_idle(instruction: int, written: int, n_registers: int, reading: Reading) 
 @kernel
 def drop_idle(code: np.ndarray, kept: np.ndarray, settings: Settings, n_features: int) -> int:
     """Copy to `kept` the instructions that change a register. Return their number."""
-    n_registers, n, written = settings.n_registers, 0, 0
+    n_registers = settings.n_registers
+    n = 0
+    written = 0
     if settings.reading.registers_from_inputs:
         for register in range(n_registers):
             kept[register] = encode(ADD, register, n_registers + register % n_features)
-            n, written = n + 1, including(written, register)
+            n += 1
+            written = including(written, register)
     for i in range(len(code)):
-        kept[n] = instruction = int(code[i])  # No branch: it could not be predicted.
+        instruction = int(code[i])
+        kept[n] = instruction  # No branch: it could not be predicted.
         busy = not is_idle(instruction, written, n_registers, settings.reading)
-        n, written = n + busy, written | busy << decode(instruction)[1]
+        n += busy
+        written |= busy << decode(instruction)[1]
     return n
 
 
 @kernel
 def drop_unused(code: np.ndarray, n_registers: int) -> int:
     """Move what reaches R[0] to the end of the code, going backwards. Return where it starts."""
-    needed, start = including(0, 0), len(code)
+    needed = including(0, 0)
+    start = len(code)
     for i in range(len(code) - 1, -1, -1):
         _, dest, source = decode(int(code[i]))
-        code[start - 1], used = code[i], holds(needed, dest)
+        code[start - 1] = code[i]
+        used = holds(needed, dest)
         start -= used
         needed |= (used & (source < n_registers)) << source % MAX_REGISTERS
     return start
@@ -105,7 +113,8 @@ def find_effective(programs: Programs, p: int, settings: Settings, n_features: i
     for i in range(stop - start):
         kept[i] = kept[start + i]
         key = (key * 1_000_003 + int(kept[i]) + 1) % 2**40
-    programs.effective_length[p], programs.key[p] = stop - start, key
+    programs.effective_length[p] = stop - start
+    programs.key[p] = key
 
 
 @kernel

@@ -28,7 +28,8 @@ class Region(NamedTuple):
 @inlined
 def moments(values: np.ndarray) -> tuple[float, float]:
     """The mean and the variance."""
-    total, squares = 0.0, 0.0
+    total = 0.0
+    squares = 0.0
     for i in range(len(values)):
         total += np.float64(values[i])
     mean = total / len(values)
@@ -56,7 +57,8 @@ def csd(mean_0: float, variance_0: float, mean_1: float, variance_1: float) -> f
 @inlined
 def large_regions(starts: np.ndarray, n_regions: int, n_targets: int, large: np.ndarray) -> int:
     """Figure 3, steps 1 and 2: those above 5% of the targets or, failing those, the largest."""
-    n_large, min_size = 0, n_targets // 20 + 1
+    n_large = 0
+    min_size = n_targets // 20 + 1
     while n_regions and not n_large:
         largest = 0
         for r in range(n_regions):
@@ -77,11 +79,13 @@ def measure_gap(axis: Axis, n: int, gap: int, outliers: np.ndarray) -> None:
 
 @inlined
 def measure_inner_gaps(axis: Axis, n: int, n_placed: int, large: np.ndarray) -> None:
-    n_gaps, stop = 0, 0
+    n_gaps = 0
+    stop = 0
     for r in large:  # Two regions can share a gap.
         axis.gaps[n_gaps] = axis.starts[r]
         n_gaps += axis.starts[r] != stop
-        axis.gaps[n_gaps] = stop = axis.starts[r + 1]
+        stop = axis.starts[r + 1]
+        axis.gaps[n_gaps] = stop
         n_gaps += stop != n
     for gap in axis.gaps[:n_gaps]:
         measure_gap(axis, n, gap, axis.placed[:n_placed])
@@ -96,10 +100,10 @@ def separation(axis: Axis, start: int, stop: int, mean: float, variance: float) 
     for gap in (start, stop):
         distance = csd(mean, variance, axis.neighbours[gap, 0], axis.neighbours[gap, 1])
         smallest = distance if distance < smallest else smallest
+    if smallest == np.inf:
+        return np.inf
     # Rounded, so that equal separations tie in whatever order their sums were taken.
-    return (
-        np.float64(np.float32(min(smallest, np.float64(LARGEST)))) if smallest < np.inf else np.inf
-    )
+    return np.float64(np.float32(min(smallest, np.float64(LARGEST))))
 
 
 @kernel
@@ -112,16 +116,21 @@ def best_region(
     measure_inner_gaps(axis, n, n_placed, large)
     best = Region(0, 0, 0.0, 0.0, -1.0)
     for k in range(len(large)):  # Step 4. The lowest region comes last, and wins a tie.
-        r = large[k + 1 if k + 1 < len(large) else 0]
-        start, stop = axis.starts[r], axis.starts[r + 1]
+        place = k + 1 if k + 1 < len(large) else 0
+        r = large[place]
+        start = axis.starts[r]
+        stop = axis.starts[r + 1]
         mean, variance = moments(axis.targets[start:stop])
         found = separation(axis, start, stop, mean, variance)
         # An outer gap costs most, and can only lower the CSD of a region that would win.
         if (start == 0 or stop == n) and found >= best.csd:
-            for gap in range(0 if start == 0 else n, stop + 1, n):
+            first_gap = 0 if start == 0 else n
+            for gap in range(first_gap, stop + 1, n):
                 measure_gap(axis, n, gap, outliers)
             found = separation(axis, start, stop, mean, variance)
-            found = found if found < np.inf else 0.0
+            if found == np.inf:
+                found = 0.0
         wins = (found > best.csd) | (found == best.csd) & (start < best.start)
-        best = Region(start, stop, mean, variance, found) if wins else best
+        if wins:
+            best = Region(start, stop, mean, variance, found)
     return best, n

@@ -42,7 +42,8 @@ def spin(sums: np.ndarray, n: int, points: np.ndarray, places: np.ndarray) -> No
     compiler makes no branch.
     """
     while n > 1:
-        half, middles = n // 2, sums[n // 2 - 1 :]
+        half = n // 2
+        middles = sums[n // 2 - 1 :]
         for k in range(len(points)):
             places[k] += float(half) if middles[np.uint32(places[k])] <= points[k] else 0.0
         n -= half
@@ -53,22 +54,32 @@ def select(
     rng: np.random.Generator, history: History, wheels: Wheels, chosen: np.ndarray, reading: Reading
 ) -> None:
     """Fill `chosen` with distinct items, and age the others."""
-    n, (sums, points, places, taken) = len(history.age), wheels
-    by_difficulty, by_age = sums[:n], sums[n : 2 * n]
-    difficulty, age = 0.0, 0.0
+    n = len(history.age)
+    sums, points, places, taken = wheels
+    by_difficulty = sums[:n]
+    by_age = sums[n : 2 * n]
+    difficulty = 0.0
+    age = 0.0
     for i in range(n):
         difficulty += history.difficulty[i]
         age += history.age[i]
-        by_difficulty[i], by_age[i] = difficulty, age
+        by_difficulty[i] = difficulty
+        by_age[i] = age
     if reading.summed_weights:  # Then both wheels are the same.
         for i in range(n):
-            by_age[i] = by_difficulty[i] = by_difficulty[i] + by_age[i]
+            by_difficulty[i] += by_age[i]
+            by_age[i] = by_difficulty[i]
 
     for k in range(len(chosen)):
-        start = n * (rng.random() >= P_DIFFICULTY)
-        share, total = rng.random(), sums[start + n - 1]
-        places[k], points[k] = start, share * total
-        chosen[k] = int(share * n) if reading.uniform_sampling or total == 0 else -1
+        start = 0 if rng.random() < P_DIFFICULTY else n
+        share = rng.random()
+        total = sums[start + n - 1]
+        places[k] = start
+        points[k] = share * total
+        if reading.uniform_sampling or total == 0:
+            chosen[k] = int(share * n)
+        else:
+            chosen[k] = -1  # The wheel decides.
     spin(sums, n, points[: len(chosen)], places)
 
     taken[:n] = False

@@ -46,7 +46,11 @@ class Reading(NamedTuple):
 
     def quotient(self) -> float:
         """What a division by zero gives. NaN: it leaves the register as it is."""
-        return 1.0 if self.unit_quotient else 0.0 if self.zero_quotient else math.nan
+        if self.unit_quotient:
+            return 1.0
+        if self.zero_quotient:
+            return 0.0
+        return math.nan
 
 
 # The switches of each pair answer one question in two ways.

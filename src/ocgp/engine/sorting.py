@@ -10,13 +10,16 @@ from ocgp.engine.vectors import RUN, sort_run
 def merge_runs(values: np.ndarray, merged: np.ndarray, length: int) -> None:
     """Merge each two neighbouring sorted runs of this length."""
     for start in range(0, len(values), 2 * length):
-        middle, stop = min(start + length, len(values)), min(start + 2 * length, len(values))
-        i, j = start, middle
+        middle = min(start + length, len(values))
+        stop = min(start + 2 * length, len(values))
+        i = start
+        j = middle
         for k in range(start, stop):
             left = values[i] if i < middle else np.float32(np.inf)
             right = values[j] if j < stop else np.float32(np.inf)
             merged[k] = min(left, right)
-            i, j = i + int(left <= right), j + int(left > right)
+            i += int(left <= right)
+            j += int(left > right)
 
 
 @inlined

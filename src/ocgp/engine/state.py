@@ -91,7 +91,9 @@ def partition(
 def new_state(
     rng: np.random.Generator, targets: np.ndarray, outliers: np.ndarray, settings: Settings
 ) -> State:
-    s, n_features, quotient = settings, targets.shape[1], settings.reading.quotient()
+    s = settings
+    n_features = targets.shape[1]
+    quotient = settings.reading.quotient()
     n_partitions = -(-len(outliers) // s.outlier_partition_size)
     max_targets = -(-len(targets) // s.n_archives)
     max_outliers = -(-len(outliers) // n_partitions)

@@ -35,14 +35,18 @@ def find_claim(
     axis: Axis, targets: np.ndarray, outliers: np.ndarray, reading: Reading, claim: np.void
 ) -> None:
     """Steps B to D, from a program's outputs."""
-    claim["low"], claim["high"] = claim["under"], claim["over"] = NOTHING.low, NOTHING.high
+    claim["low"] = NOTHING.low
+    claim["high"] = NOTHING.high
+    claim["under"] = NOTHING.low
+    claim["over"] = NOTHING.high
     if reading.global_threshold:
         claim["low"], claim["high"], _, claim["quality"] = above_zero(targets, outliers)
         return
     region, n = best_region(axis, targets, outliers, reading.keep_tied_targets)
     claim["quality"] = -region.csd
     if region.stop:
-        claim["low"], claim["high"] = axis.targets[region.start], axis.targets[region.stop - 1]
+        claim["low"] = axis.targets[region.start]
+        claim["high"] = axis.targets[region.stop - 1]
         claim["under"] = gap_limits(axis.targets[:n], region.start)[0]
         claim["over"] = gap_limits(axis.targets[:n], region.stop)[1]
 
@@ -50,14 +54,18 @@ def find_claim(
 @inlined
 def assess(state: State, k: int, n_targets: int, n_rows: int, reading: Reading) -> None:
     """Steps A to E for entrant `k`, but for its count and overlap."""
-    contest, programs = state.contest, state.programs
-    p, claim = contest.entrants[k], contest.regions[k]
+    contest = state.contest
+    programs = state.programs
+    p = contest.entrants[k]
+    claim = contest.regions[k]
     out = state.subset.memory[run(state.subset, programs, p, n_rows)]
     if not recall(state.subset_memo, programs, p, THIS_SUBSET, contest.regions[k:]):
         find_claim(state.axis, out[:n_targets], out[n_targets:n_rows], reading, claim)
         remember(state.subset_memo, programs, p, THIS_SUBSET, claim)
     mark(out, n_targets, claim["low"], claim["high"], contest.accepts[k])
-    under, over, borders = claim["under"], claim["over"], contest.borders[k]
+    under = claim["under"]
+    over = claim["over"]
+    borders = contest.borders[k]
     for i in range(padded(n_rows)):
         borders[i] = (out[i] >= under) & (out[i] < over)
     contest.objectives[QUALITY, k] = claim["quality"]
@@ -73,27 +81,39 @@ def tournament(
     difficulty: np.ndarray,
     sampled: np.ndarray,
 ) -> None:
-    contest, reading = state.contest, settings.reading
-    entrants, objectives, order = contest.entrants, contest.objectives, contest.chosen
+    contest = state.contest
+    reading = settings.reading
+    entrants = contest.entrants
+    objectives = contest.objectives
+    order = contest.chosen
     draw_entrants(rng, settings.population_size, entrants)  # ii
     for k in range(TOURNAMENT_SIZE):  # iii
         assess(state, k, n_targets, n_targets + len(sampled), reading)
-    covered, accepts, peers = contest.covered, contest.accepts, reading.overlap_with_peers
+    covered = contest.covered
+    accepts = contest.accepts
+    peers = reading.overlap_with_peers
     if peers:
         for i in range(n_targets):
             covered[i] = accepts[0, i] + accepts[1, i] + accepts[2, i] + accepts[3, i]
     for k in range(TOURNAMENT_SIZE):
         shared, count = count_claims(accepts[k], accepts[k], peers, covered, n_targets)
-        objectives[OVERLAP, k], objectives[COUNT, k] = overlap(shared, count, reading), -count
+        objectives[OVERLAP, k] = overlap(shared, count, reading)
+        objectives[COUNT, k] = -count
         if objectives[COUNT, k] == 0:  # Claiming nothing would otherwise win on overlap.
-            objectives[OVERLAP, k] = objectives[QUALITY, k] = objectives[SIZE, k] = np.inf
+            objectives[OVERLAP, k] = np.inf
+            objectives[QUALITY, k] = np.inf
+            objectives[SIZE, k] = np.inf
 
     for k in range(TOURNAMENT_SIZE):  # iv
-        rank = count_dominators(objectives, k, TOURNAMENT_SIZE, TOURNAMENT_SIZE)
-        contest.priority[k] = objectives[COUNT, k] if reading.single_objective else rank
+        if reading.single_objective:
+            contest.priority[k] = objectives[COUNT, k]
+        else:
+            contest.priority[k] = count_dominators(objectives, k, TOURNAMENT_SIZE, TOURNAMENT_SIZE)
     take_lowest(contest.priority[:TOURNAMENT_SIZE], order[:TOURNAMENT_SIZE])
 
-    first, second = entrants[order[2]], entrants[order[3]]  # v: the children replace the losers.
+    # v: the children replace the losers.
+    first = entrants[order[2]]
+    second = entrants[order[3]]
     copy_program(state.programs, entrants[order[0]], first)
     copy_program(state.programs, entrants[order[1]], second)
     page_size = state.plateau[0]["page_size"]
@@ -103,7 +123,9 @@ def tournament(
 
     for k in order[:2]:  # vi, Equation 3
         value = 1 / (1 - np.float64(objectives[QUALITY, k]))  # QUALITY is minus the CSD.
-        n, borders, bordering = 0, contest.borders[k][n_targets:], contest.bordering
+        n = 0
+        borders = contest.borders[k][n_targets:]
+        bordering = contest.bordering
         for j in range(len(sampled)):  # Listed first, which spares a branch for each.
             bordering[np.uint64(n)] = sampled[j]
             n += borders[j]

@@ -21,7 +21,8 @@ from ocgp.engine.program import ADD, DIVIDE, MULTIPLY, SUBTRACT
 RUN = 64  # values that are sorted or searched at once
 SPARE = RUN  # places past the end of its data that a function may touch, where it says so
 LANES = 32  # Rows are padded to a multiple of this, so that no loop has a scalar tail.
-ARRAY, VALUE = types.float32[::1], types.float32
+ARRAY = types.float32[::1]
+VALUE = types.float32
 
 
 def compiled_as(
@@ -41,7 +42,9 @@ def compiled_as(
             found = build(Lanes(context, b), b, *arguments)
             if isinstance(found, tuple):
                 return context.make_tuple(b, result, found)
-            return context.get_dummy_value() if found is None else found
+            if found is None:
+                return context.get_dummy_value()
+            return found
 
         return plain
 
@@ -59,7 +62,9 @@ def with_signature(plain: Any, signature: Any) -> Any:
 def scan(
     v: Lanes, b: ir.IRBuilder, values: Any, low: Any, high: Any, kept: Any = None, under: str = "<="
 ) -> Any:
-    count, low, high = cgutils.alloca_once_value(b, INT(0)), v.spread(low), v.spread(high)
+    count = cgutils.alloca_once_value(b, INT(0))
+    low = v.spread(low)
+    high = v.spread(high)
 
     def take(vector: ir.Value) -> None:
         inside = b.and_(b.fcmp_ordered(">=", vector, low), b.fcmp_ordered(under, vector, high))
@@ -114,8 +119,10 @@ def bisect_all(v: Lanes, b: ir.IRBuilder, ordered: Any, values: Any) -> Any:
 
     The long steps find a lane, which stands for `stride` places. The short ones find the place.
     """
-    run, stride = v.load_filled(ordered, INT(0), v.spread(np.inf, RUN)), RUN // v.width
-    zeros, lowest = v.spread(INDEX(0)), v.pick(run, [0] * v.width)
+    run = v.load_filled(ordered, INT(0), v.spread(np.inf, RUN))
+    stride = RUN // v.width
+    zeros = v.spread(INDEX(0))
+    lowest = v.pick(run, [0] * v.width)
     lower, upper, ties = (cgutils.alloca_once_value(b, zeros) for _ in range(3))
 
     def pivots(lane: ir.Value, offset: int, short_steps: dict[int, ir.Value]) -> ir.Value:
@@ -130,7 +137,10 @@ def bisect_all(v: Lanes, b: ir.IRBuilder, ordered: Any, values: Any) -> Any:
         return b.or_(to, b.select(mask, bits, zeros))
 
     def place(vector: ir.Value) -> None:
-        lane, rest, last, taken = zeros, zeros, lowest, dict[int, ir.Value]()
+        lane = zeros
+        rest = zeros
+        last = lowest
+        taken = dict[int, ir.Value]()
         for step in (32, 16, 8, 4, 2, 1):
             pivot = pivots(lane, step, {k: mask for k, mask in taken.items() if k < stride})
             taken[step] = b.fcmp_ordered("<=", pivot, vector)
@@ -209,8 +219,15 @@ def calculate(
     op: int, left: np.ndarray, right: np.ndarray, quotient: np.float32, out: np.ndarray
 ) -> None:
     """Fill `out`, which is a multiple of `LANES` long and may be an operand."""
-    x, y = left[: len(out)], right[: len(out)]
-    if op == DIVIDE:  # Times 0, so that a register that has overflowed stays undefined.
-        out[:] = np.where(y != 0, x / y, x if np.isnan(quotient) else x * 0 + quotient)
-    else:
-        out[:] = x + y if op == ADD else x - y if op == SUBTRACT else x * y
+    x = left[: len(out)]
+    y = right[: len(out)]
+    if op == ADD:
+        out[:] = x + y
+    elif op == SUBTRACT:
+        out[:] = x - y
+    elif op == MULTIPLY:
+        out[:] = x * y
+    elif np.isnan(quotient):
+        out[:] = np.where(y != 0, x / y, x)
+    else:  # Times 0, so that a register that has overflowed stays undefined.
+        out[:] = np.where(y != 0, x / y, x * 0 + quotient)

@@ -39,7 +39,8 @@ def chunks(X: np.ndarray, n_registers: int, quotient: float) -> Iterator[tuple[M
 @entry
 def run_all(machine: Machine, programs: Programs, n_rows: int, out: np.ndarray, start: int) -> None:
     for p in range(len(out)):
-        source, dest = machine.memory[run(machine, programs, p, n_rows)], out[p][start:]
+        source = machine.memory[run(machine, programs, p, n_rows)]
+        dest = out[p][start:]
         for i in range(n_rows):
             dest[i] = source[i]
 
@@ -51,9 +52,12 @@ def vote(
     n_rows = len(votes)
     for p in range(len(bands)):
         out = machine.memory[run(machine, programs, p, n_rows)][:n_rows]
-        tally(out, bands[p, 0], bands[p, 1], votes)
+        for k in range(bands.shape[1]):
+            tally(out, bands[p, k, 0], bands[p, k, 1], votes)
     for feature in range(len(fence)):
-        values, low, high = machine.memory[feature], fence[feature, 0], fence[feature, 1]
+        values = machine.memory[feature]
+        low = fence[feature, 0]
+        high = fence[feature, 1]
         for i in range(n_rows):
             votes[i] = votes[i] if (values[i] >= low) & (values[i] <= high) else 0
 
@@ -81,7 +85,8 @@ def outputs(
     codes: Sequence[Sequence[int]], n_registers: int, X: np.ndarray, quotient: float = np.nan
 ) -> np.ndarray:
     """GP_out, with a line for each program and a column for each row of X."""
-    programs, out = pack(codes), np.empty((len(codes), len(X)), np.float32)
+    programs = pack(codes)
+    out = np.empty((len(codes), len(X)), np.float32)
     for machine, rows in chunks(X, n_registers, quotient):
         run_all(machine, programs, rows.stop - rows.start, out, rows.start)
     return out
@@ -95,9 +100,16 @@ def count_votes(
     X: np.ndarray,
     quotient: float = np.nan,
 ) -> np.ndarray:
-    """How many programs accept each row. A row with a feature outside `fence` gets no vote."""
-    programs, votes = pack(codes), np.zeros(len(X), np.int32)
-    limits = [np.array(pairs, np.float32, order="C").reshape(-1, 2) for pairs in (bands, fence)]
+    """How many bands hold each row. A program has one band, or all have equally many.
+
+    A row with a feature outside `fence` gets no vote.
+    """
+    programs = pack(codes)
+    votes = np.zeros(len(X), np.int32)
+    if not codes:
+        return votes
+    band_ends = np.array(bands, np.float32, order="C").reshape(len(codes), -1, 2)
+    fence_ends = np.array(fence, np.float32, order="C").reshape(-1, 2)
     for machine, rows in chunks(X, n_registers, quotient):
-        vote(machine, programs, limits[0], limits[1], votes[rows])
+        vote(machine, programs, band_ends, fence_ends, votes[rows])
     return votes

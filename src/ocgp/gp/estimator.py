@@ -131,7 +131,8 @@ class OneClassGP(Detector):
         rng = np.random.default_rng(evolution_seed)
         with tqdm(total=self.n_blocks, unit="block", disable=not self.verbose) as bar:
             archived = evolve(rng, X, outliers, settings, int(self.n_blocks), bar.update, course)
-        self._n_registers, self._reading = settings.n_registers, settings.reading
+        self._n_registers = settings.n_registers
+        self._reading = settings.reading
         self._applied = self.get_params() | {"reading": tuple(self.reading)}
         return self._post_process(archived, X, outliers, stacklevel=4)
 
@@ -155,8 +156,12 @@ class OneClassGP(Detector):
                 stacklevel=stacklevel,
             )
 
-        self._fence, votes = fence_around(X), self._ensemble().votes
-        self.min_votes_ = int(self.min_votes or votes_required(votes(X), votes(outliers)))
+        self._fence = fence_around(X)
+        votes = self._ensemble().votes
+        if self.min_votes is None:
+            self.min_votes_ = votes_required(votes(X), votes(outliers))
+        else:
+            self.min_votes_ = int(self.min_votes)
         self.offset_ = self.min_votes_ - 0.5
         self._applied = self._applied_params() | {
             "max_fpr": self.max_fpr,
@@ -179,7 +184,8 @@ class OneClassGP(Detector):
         A formula's weight is the share of training targets that it accepts. A feature far outside
         its training range comes first, with a weight of 1.
         """
-        rows, ensemble = self._rows(X), self._ensemble()
+        rows = self._rows(X)
+        ensemble = self._ensemble()
         formulas = np.array(self._names() + [p.formula for p in self.programs_], dtype=object)
         weights = np.array([1.0] * rows.shape[1] + [program.dr for program in self.programs_])
         low, high = np.vstack([self._fence, ensemble.bands()]).T
@@ -233,9 +239,12 @@ class OneClassGP(Detector):
 
     def _restore(self, state: dict[str, Any]) -> None:
         fitted = Fitted.restore(state, self._symbols())
-        self._n_registers, self._reading = fitted.n_registers, fitted.reading
-        self.archive_, self.programs_ = fitted.archive, fitted.participants
-        self._fence, self.min_votes_ = fitted.fence, fitted.min_votes
+        self._n_registers = fitted.n_registers
+        self._reading = fitted.reading
+        self.archive_ = fitted.archive
+        self.programs_ = fitted.participants
+        self._fence = fitted.fence
+        self.min_votes_ = fitted.min_votes
         self.offset_ = self.min_votes_ - 0.5
         self.reading = tuple(self.reading)
         self._applied = self.get_params()

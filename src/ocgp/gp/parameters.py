@@ -33,6 +33,11 @@ SHARES = ("max_fpr", "p_crossover", "p_mutation", "p_swap")
 
 
 def switches(names: Sequence[str]) -> Reading:
+    if isinstance(names, str) and names not in Reading._fields:
+        raise ValueError(
+            f"reading must list switches, not {names!r}. For a reading of the study, such as "
+            "'closest', docs/api.md gives the call."
+        )
     if not isinstance(names, list | tuple) or set(names) - set(Reading._fields):
         raise ValueError(f"reading must list names from {Reading._fields}, not {names!r}.")
     for one, other in RIVAL_SWITCHES:

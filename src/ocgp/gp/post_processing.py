@@ -32,7 +32,8 @@ class Ensemble(NamedTuple):
 
     def half_widths(self) -> np.ndarray:
         """Each band's cutoff, in deviations from the mean; NaN for a program without spread."""
-        widths, found = cutoff_widths(self.reading), np.full(len(self.programs), np.nan)
+        widths = cutoff_widths(self.reading)
+        found = np.full(len(self.programs), np.nan)
         for k, p in enumerate(self.programs):
             if p.deviation > 0:  # The band's own ends are rounded, and so cannot tell.
                 fitting = (
@@ -43,11 +44,13 @@ class Ensemble(NamedTuple):
 
     def accepts(self, X: np.ndarray) -> np.ndarray:
         """Each program's vote on each row, with a line for each program. No fence applies."""
-        outputs, (low, high) = self.outputs(X), self.bands().T[:, :, None]
+        outputs = self.outputs(X)
+        low, high = self.bands().T[:, :, None]
         return (low <= outputs) & (outputs <= high)
 
     def votes(self, X: np.ndarray, fence: np.ndarray | tuple[()] = ()) -> np.ndarray:
-        codes, quotient = [program.code for program in self.programs], self.reading.quotient()
+        codes = [program.code for program in self.programs]
+        quotient = self.reading.quotient()
         return vote.count_votes(codes, self.n_registers, self.bands(), fence, X, quotient)
 
 
@@ -60,14 +63,17 @@ def refit_cutoffs(
     names: Sequence[str],
 ) -> list[Program]:
     """Each archived program with its best cutoff over the whole training data."""
-    codes, widths, programs = [p.code for p in archived], cutoff_widths(reading), []
+    codes = [p.code for p in archived]
+    widths = cutoff_widths(reading)
+    programs = []
     outputs = (vote.outputs(codes, n_registers, X, reading.quotient()) for X in (targets, outliers))
     for (code, mean, deviation, written), hit, false in zip(archived, *outputs, strict=True):
         if reading.refit_gaussian and not reading.global_threshold:
             axis = new_axis(len(hit), len(false))
             region = vote.find_region(axis, hit, false, reading.keep_tied_targets)
             if region.stop:  # Without a region, the block's Gaussian stays.
-                mean, deviation = region.mean, math.sqrt(region.variance)
+                mean = region.mean
+                deviation = math.sqrt(region.variance)
         band = vote.refit_cutoff(hit, false, mean, deviation, widths, reading)
         fit = mean, deviation, float(band.low), float(band.high)
         rates = band.hits / len(targets), band.false_positives / len(outliers)

@@ -16,7 +16,9 @@ MAX_INLINE = 60  # characters; a longer part of a formula gets a name of its own
 def float32(value: float) -> str:
     """Digits that NumPy reads back as the same float32 when it compares them with an array."""
     short = str(np.float32(value))
-    return short if np.float32(float(short)) == np.float32(value) else repr(float(value))
+    if np.float32(float(short)) == np.float32(value):
+        return short
+    return repr(float(value))
 
 
 def divide(a: Expression, b: Expression, quotient: float) -> Expression:
@@ -25,7 +27,9 @@ def divide(a: Expression, b: Expression, quotient: float) -> Expression:
     text = apply("/", a, apply("+", b, is_zero))
     if not np.isnan(quotient):
         text = apply("*", text, Expression(f"({b.text} != 0)"))
-    return apply("+", text, is_zero) if quotient == 1 else text
+    if quotient == 1:
+        text = apply("+", text, is_zero)
+    return text
 
 
 def render(
@@ -48,7 +52,8 @@ def render(
     lines: list[str] = []
     held = {n_registers + feature: Expression(name) for feature, name in enumerate(names)}
     for i, (op, dest, operand) in enumerate(map(decode, code)):
-        left, right = held.get(dest, zero), held.get(operand, zero)
+        left = held.get(dest, zero)
+        right = held.get(operand, zero)
         if op == ADD and left is zero:
             value = right
         elif op == SUBTRACT and left is zero:

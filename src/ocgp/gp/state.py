@@ -24,22 +24,22 @@ class Fitted(NamedTuple):
         return {
             "n_registers": self.n_registers,
             "reading": [name for name, on in self.reading._asdict().items() if on],
-            "archive": [
-                {
-                    "code": [
-                        [dest, SYMBOLS[op], source] for op, dest, source in map(decode, p.code)
-                    ],
-                    "gaussian": [p.mean, p.deviation],
-                    "band": [p.low, p.high],
-                    "rates": [p.dr, p.fpr],
-                    **({"written": p.written} if self.reading.written_duplicates else {}),
-                }
-                for p in self.archive
-            ],
+            "archive": [self._program_state(program) for program in self.archive],
             "participants": [self.archive.index(program) for program in self.participants],
             "fence": self.fence,
             "min_votes": self.min_votes,
         }
+
+    def _program_state(self, program: Program) -> dict[str, Any]:
+        saved: dict[str, Any] = {
+            "code": [[dest, SYMBOLS[op], source] for op, dest, source in map(decode, program.code)],
+            "gaussian": [program.mean, program.deviation],
+            "band": [program.low, program.high],
+            "rates": [program.dr, program.fpr],
+        }
+        if self.reading.written_duplicates:
+            saved["written"] = program.written
+        return saved
 
     @classmethod
     def restore(cls, state: dict[str, Any], names: Sequence[str]) -> Self:
