@@ -29,21 +29,23 @@ def distance_chunks(X: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
         yield slice(start, start + step), cdist(X[start : start + step], X)
 
 
-def neighbor_weights(X: np.ndarray, k: int) -> np.ndarray:
+def neighbor_weights(X: np.ndarray, k: int, rounding: float) -> np.ndarray:
     """Zhu et al.: low at the boundary, where the neighbours all lie to one side."""
     cosine_sum = np.empty(len(X))
     for rows, distances in distance_chunks(X):
         np.fill_diagonal(distances[:, rows], np.inf)
         kth = np.partition(distances, k - 1, axis=1)[:, [k - 1]]
         # Rows tied for the last place share it, so that the order of the rows does not matter.
-        nearer, tied = distances < kth, distances == kth
+        nearer = distances < kth - rounding
+        tied = ~nearer & (distances <= kth + rounding)
         share = nearer + tied * (k - nearer.sum(1, keepdims=True)) / tied.sum(1, keepdims=True)
         from_mean = X[rows] - product(share, X) / k
         # A copy of the row has no direction, and adds nothing.
         pull = np.divide(share, distances, out=np.zeros_like(share), where=distances > 0)
         directions = pull.sum(axis=1, keepdims=True) * X[rows] - product(pull, X)
         length = np.linalg.norm(from_mean, axis=1)
-        length[length <= 1e-9 * kth[:, 0]] = np.inf  # At the mean, there is no direction.
+        is_at_mean = length <= 1e-9 * kth[:, 0] + rounding
+        length[is_at_mean] = np.inf  # There is no direction.
         cosine_sum[rows] = (from_mean * directions).sum(axis=1) / length
     return 1 - cosine_sum / k
 
@@ -88,11 +90,15 @@ def possibilistic_weights(X: np.ndarray, gamma: float) -> np.ndarray:
     return typicality
 
 
-def instance_weights(X: np.ndarray, weighting: str, n_neighbors: int, gamma: float) -> np.ndarray:
-    X, k = X - X.mean(axis=0), min(n_neighbors, len(X) - 1)
+def instance_weights(
+    X: np.ndarray, weighting: str, n_neighbors: int, gamma: float, rounding: float = 0.0
+) -> np.ndarray:
+    """Distances that differ by no more than `rounding` are tied."""
+    X = X - X.mean(axis=0)
+    k = min(n_neighbors, len(X) - 1)
     match weighting:
         case "neighbors":
-            weights = neighbor_weights(X, k)
+            weights = neighbor_weights(X, k, rounding)
         case "density":
             weights = density_weights(X, k)
         case "fuzzy":
