@@ -1,6 +1,7 @@
 # The study's test of breadth.
 
-CHECKSUMS = yaml.safe_load((ROOT / "data/adbench.yaml").read_text())
+ADBENCH = yaml.safe_load((ROOT / "data/adbench.yaml").read_text())
+CHECKSUMS = ADBENCH["design"] | ADBENCH["confirmation"]
 ADBENCH_SETS = list(CHECKSUMS) if config["adbench"]["sets"] == "all" else config["adbench"]["sets"]
 ADBENCH_DIR = config["adbench_dir"] or "<results>/adbench/data"
 
@@ -32,7 +33,7 @@ rule score_adbench:
         engine="<results>/engine.compiled",
         data=f"{ADBENCH_DIR}/{{name}}.npz",
     output:
-        "<results>/adbench/sets/{name}.csv",
+        runs="<results>/adbench/sets/{name}.csv",
     log:
         "<results>/logs/adbench/score-{name}.log",
     conda:
@@ -45,11 +46,19 @@ rule score_adbench:
         "../scripts/score_adbench.py"
 
 
-use rule concatenate as collect_adbench with:
+rule summarise_adbench:
+    """Compare the methods over the sets, with those kept for confirmation apart."""
     input:
-        **code("concatenate"),
+        **code("summarise_adbench"),
         parts=expand("<results>/adbench/sets/{name}.csv", name=ADBENCH_SETS),
     output:
-        "<results>/adbench/tables/adbench.csv",
+        **tables("adbench", "adbench_summary", under="adbench/"),
     log:
-        "<results>/logs/adbench/collect.log",
+        "<results>/logs/adbench/summarise.log",
+    conda:
+        ENVIRONMENT
+    params:
+        groups={name: group for group, names in ADBENCH.items() for name in names},
+        software=software(),
+    script:
+        "../scripts/summarise_adbench.py"

@@ -1,0 +1,52 @@
+"""Gather ADBench's sets, and compare the methods over each group of them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ocgp.study.jobs.job import logged, write_tables
+from ocgp.study.jobs.tables import concatenate
+from ocgp.study.judging.outcomes import by_interval
+from ocgp.study.judging.stats import estimate
+
+COMPARED = ["pooled_gp", "gp", "formula"]  # each with every other method
+COLUMNS = ["sets", "method", "against", "n_sets", "mean", "low", "high", "outcome", "wins"]
+UNLISTED = "other"  # the group of a set that data/adbench.yaml does not name
+
+
+def over_sets(values: pd.Series) -> dict[str, float]:
+    """The mean, with a 95% interval if there are several sets."""
+    found = {"n_sets": len(values), "mean": values.mean(), "low": np.nan, "high": np.nan}
+    if len(values) > 1:
+        _, found["low"], found["high"], _ = estimate(values)
+    return found
+
+
+def comparisons(aurocs: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    """From a row for each set, and a column for each method."""
+    for method in aurocs:
+        yield {"method": method, **over_sets(aurocs[method])}
+    for method in COMPARED:
+        for against in aurocs.columns.drop(method):
+            leads = aurocs[method] - aurocs[against]
+            lead = over_sets(leads)
+            outcome = by_interval(lead["low"], lead["high"])
+            wins = (leads > 0).sum()
+            yield {"method": method, "against": against, **lead, "outcome": outcome, "wins": wins}
+
+
+def summary(runs: pd.DataFrame) -> pd.DataFrame:
+    rows = []
+    for sets, own in runs.groupby("sets", sort=False):
+        aurocs = own.pivot_table("auroc", "dataset", "method", sort=False)
+        rows += [{"sets": sets, **row} for row in comparisons(aurocs)]
+    return pd.DataFrame(rows, columns=COLUMNS).astype({"wins": "Int64"})
+
+
+with logged(snakemake):
+    runs = concatenate(snakemake.input.parts)
+    groups = snakemake.params.groups
+    runs["sets"] = [groups.get(name, UNLISTED) for name in runs["dataset"]]
+    write_tables({"adbench": runs, "adbench_summary": summary(runs)}, snakemake.output)
