@@ -13,7 +13,7 @@ from ocgp.outliers import sample_outliers
 from ocgp.pool import PooledGP
 from ocgp.study.data.splits import stream
 from ocgp.study.replication.problem import split_under
-from own_table.recipes import reading_of, recipe_of
+from own_table.recipes import ON_FEW_TARGETS, reading_of, recipe_of
 from own_table.source import call, with_imports
 from write_fit import encoding_of, script
 from wrongcells.tables.labelled import read_table
@@ -84,7 +84,7 @@ def run(source, **names):
 @pytest.mark.filterwarnings("ignore:.*A cell in quotes runs on")
 def test_every_method_fits_on_the_files_targets(spec, tmp_path, capsys):
     table = read_table(spec)
-    settings = SETTINGS | {"table": spec}
+    settings = SETTINGS | {"table": spec, "max_targets": 100}
     path = str(tmp_path / "encoding.json")
     methods = [method for method, *_ in fits(table, 0, settings, {"gp": [], "gp_companion": []})]
     assert len(methods) == 12
@@ -92,7 +92,8 @@ def test_every_method_fits_on_the_files_targets(spec, tmp_path, capsys):
         encoding = encoding_of(table, reading_of(method, settings))
         encoding.save(path)
         names = run(script(method, table, settings, path))
-        assert sorted(names["targets"].index) == list(table.index[table[LABEL]])
+        assert table[LABEL][names["targets"].index].all()
+        assert len(names["targets"]) == (100 if method in ON_FEW_TARGETS else 120)
         assert names["encoding"].apply(names["table"]).equals(encoding.apply(table))
         assert np.isfinite(names["score"](names["table"])).all()
         assert capsys.readouterr().out.endswith(" of 160 rows are rejected\n")
@@ -113,7 +114,7 @@ def test_on_a_splits_rows_the_lines_give_the_comparisons_scores(spec, reading, m
         if method == "gp" and own["partitions"] == "ordered":
             X = X[split.file_order.argsort()]
         recipe = recipe_of(method, settings, len(X))
-        source = with_imports("\n".join([*recipe.lines, "X = rows", f"found = {recipe.score}"]))
+        source = with_imports([*recipe.lines, "X = rows", f"found = {recipe.score}"])
         targets = table.iloc[split.file_order]
         found = run(source, X=X, rows=split.held_out, encoding=encoding, targets=targets)["found"]
         if method == "wocsvm":  # The public estimator may move its threshold.
@@ -125,4 +126,4 @@ def test_on_a_splits_rows_the_lines_give_the_comparisons_scores(spec, reading, m
 
 def test_names_and_values_stay_text_in_a_call():
     values = {"class": "'); x = ('", "a b": [np.inf, "\n"], "plain": None}
-    assert run(with_imports(f"found = {call('dict', **values)}"))["found"] == values
+    assert run(with_imports([f"found = {call('dict', **values)}"]))["found"] == values

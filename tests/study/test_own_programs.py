@@ -89,19 +89,20 @@ def test_a_simplified_formula_means_the_same(steps, by_zero):
         assert value_of(tree, row, by_zero) == cells[0]
 
 
-def test_programs_that_tell_something_come_first_and_constants_are_named():
-    train = np.array([[0.0, 1, 2], [0, 2, 5]])
-    split = Split(np.array(NAMES), train, 2, train, np.ones(2, bool), np.arange(2))
+def test_programs_that_show_a_relation_come_first_and_constants_are_named():
+    steps = np.arange(50.0)
+    train = np.column_stack([np.zeros(50), steps, steps + 1])
+    split = Split(np.array(NAMES), train, 50, train, np.ones(50, bool), np.arange(50))
     codes = [
         program((ADD, 0, A1)),
         program((ADD, 0, B), (ADD, 0, A1), (SUBTRACT, 0, B)),
-        program((ADD, 0, A1), (ADD, 0, A10)),
         program((ADD, 0, B)),
         program((ADD, 0, B), (ADD, 0, B), (SUBTRACT, 0, B)),
-        program((ADD, 0, A10)),
+        program((ADD, 0, B), (SUBTRACT, 0, A10)),
     ]
-    programs = pd.DataFrame({"dr": [1, 1, 0.9, 0.3, 0.2, 0.5], "fpr": 0.1, "deviation": 1.0})
+    bands = [(0, 0), (0, 0), (1, 50), (0, 60), (0.5, 1.5)]
+    programs = pd.DataFrame(bands, columns=["low", "high"]).assign(dr=1.0)
     shown = readable(programs, codes, split, REGISTERS, math.nan)
-    assert shown["formula"].str.strip().tolist() == ["a10", "b", "a1 + a10"]
+    assert shown["formula"].str.strip().tolist() == ["b - a10", "b"]
     assert constants(split).to_dict("records") == [{"feature": " a1", "value": 0}]
     assert readable(programs[:1], codes[:1], split, REGISTERS, math.nan).empty

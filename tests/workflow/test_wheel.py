@@ -17,10 +17,16 @@ from ocgp.study.encoding import Encoding
 from tests.conftest import ROOT, examples, python
 
 NAMES = ["a'); import os #", "<b>x</b>", "$x_$"]
+PUMP = "results/quick/pump"
 CONFIG = """
 datasets: [pump]
 tables:
-  pump: {path: pump.csv, label: status, target: [ok], drop: [serial], n_outliers: 1000}
+  pump: {path: pump.csv, label: status, target: [ok], drop: [serial], n_outliers: 500}
+seeds: 2
+fair:
+  splits: 1
+  baselines:
+    lof: {estimator: sklearn.neighbors.LocalOutlierFactor, label: <u>Mine</u>}
 """
 
 
@@ -33,20 +39,14 @@ def ocgp(tmp_path_factory):
     venv.create(folder / "env")
     # The dependencies are borrowed from this environment; its editable ocgp is not.
     [packages] = folder.glob("env/lib/*/site-packages")
-    pip = [
-        sys.executable,
-        "-m",
-        "pip",
-        "--python",
-        folder / "env/bin/python",
-        "install",
-        "--no-deps",
-    ]
-    subprocess.run([*pip, *folder.glob("*.whl")], check=True)
+    pip = [sys.executable, "-m", "pip", "--python", folder / "env/bin/python"]
+    subprocess.run([*pip, "install", "--no-deps", *folder.glob("*.whl")], check=True)
     (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
-    for kernel in (ROOT / "src").rglob("*.nbc"):  # Compiling them again would take a minute.
-        (copy := packages / kernel.relative_to(ROOT / "src")).parent.mkdir(exist_ok=True)
-        copy.write_bytes(kernel.read_bytes())
+    for sources in (ROOT / "src", ROOT / "detector/src"):
+        for kernel in sources.rglob("*.nbc"):  # Compiling them again would take a minute.
+            copy = packages / kernel.relative_to(sources)
+            copy.parent.mkdir(exist_ok=True)
+            copy.write_bytes(kernel.read_bytes())
 
     def run(*args, cwd=folder, **more):
         env = os.environ | {"PATH": os.defpath, "JUPYTER_PATH": f"{sys.prefix}/share/jupyter"}
@@ -65,19 +65,12 @@ def test_help_and_version(ocgp):
     assert "study" in ocgp("--help") and "Snakemake" in ocgp("study", "--help")
 
 
-def test_the_four_commands_need_no_study(ocgp, tmp_path, X):
-    X.to_csv(tmp_path / "normal.csv", index=False)
+def test_a_check_needs_no_study(ocgp, tmp_path, X):
     X.assign(total=X["total"].mask(X.index == 6, 60)).to_csv(tmp_path / "new.csv", index=False)
-    commands = {
-        "fit normal.csv -o model.json": "Learnt from 120 rows",
-        "score model.json new.csv -o page.html": "Wrote page.html",
-        "check new.csv": "7  total is 60",
-        "rules model.json": "total",
-    }
-    for command, expected in commands.items():
-        printed = ocgp(*command.split(), cwd=tmp_path, PYTHONPROFILEIMPORTTIME="1")
-        assert expected in printed and " wrongcells.tables.text" in printed
-        assert not re.search(r"\| +(snakemake|jupyter|ipykernel|nbconvert|matplotlib)", printed)
+    printed = ocgp("check", "new.csv", "-o", "page.html", cwd=tmp_path, PYTHONPROFILEIMPORTTIME="1")
+    assert "total is 60" in (tmp_path / "page.html").read_text()
+    assert " wrongcells.tables.text" in printed
+    assert not re.search(r"\| +(snakemake|jupyter|ipykernel|nbconvert|matplotlib)", printed)
 
 
 def test_the_papers_study_is_in_the_wheel(ocgp, tmp_path):
@@ -87,45 +80,81 @@ def test_the_papers_study_is_in_the_wheel(ocgp, tmp_path):
     assert "_workflow/data/heart.csv" in plan and str(ROOT / "src") not in plan
 
 
-def test_an_own_table_runs_to_a_report_and_a_model(ocgp, tmp_path):
+@pytest.fixture(scope="module")
+def pump():
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.uniform(1, 3, (240, 3)), columns=NAMES)
     table["status"] = ["ok", "OK ", "ok", "worn"] * 60
     table[NAMES[2]] = table[NAMES[0]] + table[NAMES[1]] + 2 * (table["status"] == "worn")
-    table = table.assign(
-        **{"<i>row</i>": range(240)}, valve=rng.choice(["open", "shut"], 240), serial="s"
-    )
-    table.to_csv(tmp_path / "pump.csv", sep=";", index=False)
-    (tmp_path / "pump.yaml").write_text(CONFIG)
-    printed = ocgp(
-        "study", "--cores", "2", "--configfile", "config/quick.yaml", "pump.yaml", cwd=tmp_path
-    )
+    table["<i>row</i>"] = range(240)
+    return table.assign(valve=rng.choice(["open", "shut"], 240), idle=0, serial="s")
 
-    results = tmp_path / "results/quick"
-    page = (results / "report.html").read_text()
-    assert "<b>x" not in page and "<i>row" not in page
-    assert "'<i>row</i>' looks like an id" in printed
-    assert "'<i>row</i>' looks like an id" in html.unescape(page)
-    formula = pd.read_csv(results / "tables/program_axis.csv")["formula"][0].strip()
-    assert formula in html.unescape(page)
-    assert re.search(r"Accepting every row</strong></td>(?s:.{1,99})<td>75.0<", page)
-    prose = (results / "report.md").read_text()
-    assert not any(word in prose for word in ("Liver", "Breast", "square brackets", "verdict"))
-    assert set(pd.read_csv(results / "tables/fair.csv")["dataset"]) == {"pump"}
 
-    explained = pd.read_csv(results / "pump/explained.csv")
-    assert (table["status"][explained["row"] - 1] == "worn").all()
-    assert explained["reason"][0].strip() in html.unescape(page)
-    table.assign(valve="stuck").to_csv(tmp_path / "stuck.csv")
-    assert "Flagged 240 of 240" in ocgp(
-        "score", results / "pump/model.json", tmp_path / "stuck.csv"
-    )
+@pytest.fixture(scope="module")
+def studied(ocgp, pump, tmp_path_factory):
+    """The folder in which the study ran on the pump."""
+    folder = tmp_path_factory.mktemp("study")
+    pump.to_csv(folder / "pump.csv", sep=";", index=False)
+    (folder / "pump.yaml").write_text(CONFIG)
+    configs = ["--configfile", "config/quick.yaml", "--configfile", "pump.yaml"]
+    assert "'<i>row</i>' looks like an id" in ocgp("study", "--cores", "2", *configs, cwd=folder)
+    return folder
 
-    encode = Encoding.load(results / "pump/split-0/encoding.json").apply
-    model = load(results / "pump/split-0/models/seed-0.json")
-    assert model.votes(encode(table)).any()
-    assert not model.votes(encode(table.assign(valve="stuck"))).any()
 
-    table.assign(valve="stuck").to_csv(tmp_path / "new.csv")
+def test_two_config_files_may_share_one_flag(ocgp, studied):
+    plan = ocgp("study", "--dry-run", "--configfile", "config/quick.yaml", "pump.yaml", cwd=studied)
+    assert "Nothing to be done" in plan
+
+
+def test_the_page_opens_with_the_answer_and_marks_what_used_test_labels(studied):
+    assert not list(studied.glob("results/quick/*.html"))
+    assert not (studied / "results/quick/tables").exists()
+    prose = html.unescape((studied / PUMP / "report.md").read_text())
+    _, answer, *_, chosen, last = prose.split("\n## ")
+    assert not any(word in prose for word in ("Liver", "Breast"))
+
+    fair = pd.read_csv(studied / PUMP / "fair.csv").set_index("method")["auroc"]
+    assert f"an AUROC of {fair.max():.2f}" in answer
+    gap = fair["gp"] - fair.drop(["gp", "gp_companion", "pooled_gp"]).max()
+    verdict = rf"Paper's GP \(default\) is clearly worse than .* the difference is −{-gap:.3f}"
+    assert re.search(verdict, answer)
+    assert chosen.startswith("Chosen on test labels") and "| Accepting every row | 75.0 |" in chosen
+    assert last.endswith(f"```python\n{(studied / PUMP / 'fit.py').read_text()}```\n")
+
+
+def test_a_users_words_are_on_the_page_as_text(studied, pump):
+    page = (studied / PUMP / "report.html").read_text()
+    assert not any(tag in page for tag in ("<b>x", "<i>row", "<u>Mine"))
+    explained = pd.read_csv(studied / PUMP / "explained.csv")
+    assert (pump["status"][explained["row"] - 1] == "worn").all()
+    programs = pd.read_csv(studied / PUMP / "tables/readable_programs.csv")
+    for words in (
+        "'<i>row</i>' looks like an id",
+        "<u>Mine</u>",
+        "<code>idle</code> (always 0)",
+        explained["reason"][0].strip(),
+        programs["formula"][0].strip(),
+    ):
+        assert words in html.unescape(page)
+
+
+def test_the_pages_closing_lines_run(studied):
+    [lines] = examples(studied / PUMP / "report.md")
+    check = "print((score(table[table['status'] == 'worn']) < 0).mean() > 0.5)"
+    assert python(lines + check, cwd=studied).endswith(" of 240 rows are rejected\nTrue\n")
+
+
+def test_its_models_judge_new_rows(ocgp, studied, pump, monkeypatch, capsys):
+    stuck = pump.assign(valve="stuck")
+    stuck.to_csv(studied / "new.csv")
+    assert "Flagged 240 of 240" in ocgp("score", f"{PUMP}/model.json", "new.csv", cwd=studied)
+
+    encode = Encoding.load(studied / PUMP / "split-0/encoding.json").apply
+    model = load(studied / PUMP / "split-0/models/seed-0.json")
+    assert model.votes(encode(pump)).any()
+    assert not model.votes(encode(stuck)).any()
+
+    monkeypatch.chdir(studied)
     [example] = (code for code in examples("docs/extending.md") if "Encoding" in code)
-    assert "valve=" in python(example.replace("results/", "results/quick/"), cwd=tmp_path)
+    exec(example.replace("results/pump", PUMP), {})
+    assert "valve=" in capsys.readouterr().out

@@ -91,6 +91,7 @@ rule pick_programs:
     input:
         **code("pick_programs"),
         split="<results>/{dataset}/split-0/split.npz",
+        outliers="<results>/{dataset}/split-0/outliers.npy",
         votes="<results>/{dataset}/split-0/votes.npz",
         runs="<results>/{dataset}/split-0/gp_runs.csv",
         programs="<results>/{dataset}/split-0/programs.csv",

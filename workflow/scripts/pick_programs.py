@@ -6,16 +6,20 @@ import numpy as np
 import pandas as pd
 
 from ocgp.base import symbol
+from ocgp.engine import vote
 from ocgp.gp.parameters import switches
-from ocgp.study.data.splits import Split
+from ocgp.study.data.splits import Split, stream
 from ocgp.study.jobs.job import logged, write_tables
 from ocgp.study.jobs.tables import read
 from ocgp.study.judging.stored import read_stored
+from ocgp.study.replication.problem import Problem
 from ocgp.study.replication.readings import Assumptions
 from own_table.formulas import features, simplify, written
 
 SHOWN = 3
-MAX_INSTRUCTIONS = 12  # of a program that is still readable
+MAX_NAMES = 4  # in a formula that is easy to read
+MAX_INSTRUCTIONS = 20  # A longer program's formula can grow too long to write out.
+SHUFFLES = 5
 
 
 def is_constant(split: Split) -> np.ndarray:
@@ -28,6 +32,11 @@ def constants(split: Split) -> pd.DataFrame:
     return table.assign(value=split.targets[0])[is_constant(split)]
 
 
+def shuffled(targets: np.ndarray) -> np.ndarray:
+    """Rows with the targets' values, but with no relation between their columns."""
+    return stream("shuffled columns").permuted(np.tile(targets, (SHUFFLES, 1)), axis=0)
+
+
 def readable(
     programs: pd.DataFrame,
     codes: Sequence[Sequence[int]],
@@ -35,27 +44,27 @@ def readable(
     n_registers: int,
     by_zero: float,
 ) -> pd.DataFrame:
-    """The short programs that best tell the training targets from the artificial outliers.
+    """The short programs that best tell the training targets from shuffled ones.
 
-    One that uses a constant feature comes last: the outliers vary there, so it wins too easily.
+    The artificial outliers would favour a band that merely spans one narrow or constant column.
     """
     names = [symbol(str(name)) for name in split.names]
     constant = set(np.flatnonzero(is_constant(split)))
+    unrelated = shuffled(split.targets)
     rows = []
     for program, code in zip(programs.to_dict("records"), codes, strict=True):
-        if len(code) > MAX_INSTRUCTIONS or program["deviation"] == 0:
+        if len(code) > MAX_INSTRUCTIONS:
             continue
         value = simplify(code, n_registers, names, by_zero)
-        if features(value) <= constant:
+        if len(features(value)) > MAX_NAMES or constant.issuperset(features(value)):
             continue
-        program["formula"] = f" {written(value).text}"
-        program["uses_constant"] = bool(features(value) & constant)
-        program["margin"] = program["dr"] - program["fpr"]
-        rows.append(program)
-    columns = ["seed", "formula", "low", "high", "dr", "fpr", "test_dr", "test_fpr"]
-    table = pd.DataFrame(rows, columns=[*columns, "uses_constant", "margin"])
-    table = table.sort_values(["uses_constant", "margin"], ascending=[True, False])
-    return table.drop_duplicates("formula").head(SHOWN).drop(columns="margin")
+        [outputs] = vote.outputs([code], n_registers, unrelated, by_zero)
+        in_band = (program["low"] <= outputs) & (outputs <= program["high"])
+        rows.append(program | {"formula": f" {written(value).text}", "shuffled": in_band.mean()})
+    columns = ["seed", "formula", "low", "high", "dr", "shuffled", "test_dr", "test_fpr"]
+    table = pd.DataFrame(rows, columns=columns)
+    order = (table["shuffled"] - table["dr"]).argsort(kind="stable")
+    return table.iloc[order].drop_duplicates("formula").head(SHOWN)
 
 
 if __name__ == "__main__":
@@ -63,10 +72,12 @@ if __name__ == "__main__":
         files = snakemake.input
         settings = snakemake.params.settings
         [stored] = read_stored([files.split], [files.votes], [files.runs])
-        gp = Assumptions(settings["choices"]).parameters(settings["gp"])
+        reading = Assumptions(settings["choices"])
+        split = Problem.load(files.split, files.outliers).scaled(reading["scaling"]).split
+        gp = reading.parameters(settings["gp"])
         by_zero = switches(gp["reading"]).quotient()
         codes = [code for run in stored.programs for code in run]
-        shown = readable(read(files.programs), codes, stored.split, gp["n_registers"], by_zero)
+        shown = readable(read(files.programs), codes, split, gp["n_registers"], by_zero)
         tables = {
             "readable_programs": shown.assign(by_zero=by_zero),
             "constants": constants(stored.split),

@@ -54,9 +54,8 @@ def script(method: str, table: pd.DataFrame, settings: dict[str, Any], encoding_
     n_fitted = min(n_targets, most_targets(method, settings))
     recipe = recipe_of(method, settings, n_fitted)
     data = reading_lines(settings["table"], table.columns[-1])
-    data.append(f"targets = targets.sample({n_fitted}, random_state=0)  # of {n_targets}")
-    if reading_of(method, settings)["partitions"] == "ordered":
-        data.append("targets = targets.sort_index()")
+    if n_fitted < n_targets:
+        data.append(f"targets = targets.sample({n_fitted}, random_state=0).sort_index()")
     data.append(f"encoding = Encoding.load({encoding_path!r})")
     if recipe.has_names:
         encoded = "encoding.apply({})"
@@ -77,7 +76,7 @@ def script(method: str, table: pd.DataFrame, settings: dict[str, Any], encoding_
         "",
         'print((score(table) < 0).sum(), "of", len(table), "rows are rejected")',
     ]
-    return with_imports("\n".join(lines))
+    return with_imports(lines)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ is multiplied out, since that would lengthen it.
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from math import isnan
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ class Factor(NamedTuple):
     """A feature, a quotient, or a sum that is multiplied as a whole."""
 
     expression: Expression
-    features: frozenset[int]
+    features: tuple[int, ...]  # each as often as it is written
 
 
 Product = frozenset[tuple[Factor, int]]  # each factor with its power
@@ -29,8 +30,9 @@ def alone(factor: Factor) -> Sum:
     return {frozenset({(factor, 1)}): 1}
 
 
-def features(value: Sum) -> frozenset[int]:
-    return frozenset(n for product in value for factor, _ in product for n in factor.features)
+def features(value: Sum) -> tuple[int, ...]:
+    used = (factor.features for product in value for factor, _ in product)
+    return tuple(sorted(chain.from_iterable(used)))
 
 
 def add(left: Sum, right: Sum, sign: int) -> Sum:
@@ -63,7 +65,7 @@ def divide(left: Sum, right: Sum, by_zero: float) -> Sum:
         return {}
     # Nothing cancels here: where a is 0, a / a need not be 1.
     quotient = apply("/", written(left), written(right))
-    return alone(Factor(quotient, features(left) | features(right)))
+    return alone(Factor(quotient, features(left) + features(right)))
 
 
 def simplify(code: Sequence[int], n_registers: int, names: Sequence[str], by_zero: float) -> Sum:
@@ -73,7 +75,7 @@ def simplify(code: Sequence[int], n_registers: int, names: Sequence[str], by_zer
         operand = held[source]
         if source >= n_registers:
             feature = source - n_registers
-            operand = alone(Factor(Expression(names[feature]), frozenset({feature})))
+            operand = alone(Factor(Expression(names[feature]), (feature,)))
         if op == ADD:
             held[dest] = add(held[dest], operand, 1)
         elif op == SUBTRACT:

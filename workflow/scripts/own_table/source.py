@@ -45,20 +45,21 @@ def call(function: str, *code: str, **values: Any) -> str:
     return f"{function}(\n{indent(lines, '    ')})"
 
 
-def with_imports(body: str) -> str:
-    """The body, under the imports of the names that it uses and does not import itself."""
-    nodes = list(ast.walk(ast.parse(body)))
-    used = {node.id for node in nodes if isinstance(node, ast.Name)}
-    used -= {node.name for node in nodes if isinstance(node, ast.alias)}
+def with_imports(lines: list[str]) -> str:
+    """The lines under the imports that they need. Those among them move up, and come last."""
+    own = [line for line in lines if line.startswith("from ")]
+    body = "\n".join(line for line in lines if line not in own)
+    used = {node.id for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Name)}
+    used -= {line.split()[-1] for line in own}
     blocks = []
     for group in IMPORTS:
         wanted: dict[str, list[str]] = {}
         for name, module in group.items():
             if name in used:
                 wanted.setdefault(module, []).append(name)
-        lines = [
+        imports = [
             MODULES.get(names[0], f"from {module} import {', '.join(names)}")
             for module, names in wanted.items()
         ]
-        blocks.append("\n".join(lines))
-    return "\n\n".join(filter(None, [*blocks, body])) + "\n"
+        blocks.append("\n".join(imports))
+    return "\n\n".join(filter(None, [*blocks, *own, body])) + "\n"
