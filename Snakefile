@@ -14,6 +14,7 @@ GIVEN = deepcopy(config)  # The user's settings, before the defaults join them.
 configfile: ROOT / "config/config.yaml"
 
 
+include: "workflow/envs/ocgp.smk"
 include: "workflow/rules/common.smk"
 include: "workflow/rules/page_inputs.smk"
 include: "workflow/rules/data.smk"

@@ -35,7 +35,8 @@ def study(tmp_path_factory):
     folders = "src workflow config data notebooks profiles detector/src detector/benchmarks"
     for name in [*folders.split(), "docs/multiverse", "docs/adbench"]:
         shutil.copytree(ROOT / name, root / name, ignore=unfinished)
-    shutil.copy(ROOT / "Snakefile", root)
+    for name in ("Snakefile", "requirements.lock"):
+        shutil.copy(ROOT / name, root)
     (root / "src/my_detector.py").write_text("from sklearn.svm import OneClassSVM as Mine\n")
     (environment := root.with_name("my env")).symlink_to(sys.prefix)
     python = environment / os.path.relpath(sys.executable, sys.prefix)

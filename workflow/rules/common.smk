@@ -63,7 +63,6 @@ PROBLEMS = PAPER + [name for name in config["fair"]["relabelled"] if RELABELLED[
 MAIN = ""
 SECOND = f"readings/{configs.companion(config)}/"
 READINGS = {f"readings/{name}/": name for name in config["readings"]} | {MAIN: config["reading"]}
-ENVIRONMENT = str(ROOT / "workflow/envs/ocgp.yaml")
 
 
 wildcard_constraints:

@@ -88,6 +88,11 @@ def recorded_tables(w):
     return []
 
 
+def listed_files(w):
+    name = w.folder.removesuffix("/")
+    return [f"<results>/{w.folder}config.yaml", *tables_of(name or "report")]
+
+
 def markdown_of(w):
     if w.name in contents.FURTHER_PAGES:
         return f"<results>/{w.name}/report.md"

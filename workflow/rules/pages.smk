@@ -48,10 +48,7 @@ rule list_checksums:
     """List the checksums of a whole run's tables, and of its config."""
     input:
         **code("list_checksums"),
-        files=lambda w: [
-            f"<results>/{w.folder}config.yaml",
-            *tables_of(w.folder.removesuffix("/") or "report"),
-        ],
+        files=listed_files,
     output:
         "<results>/{folder}checksums.txt",
     log:
