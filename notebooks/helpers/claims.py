@@ -29,7 +29,7 @@ FAMILIES = {
 # The families that the reading `closest` was chosen on.
 FITTED = ["table4_participants", "table4_accuracy", "table5_ocsvm", "table5_nusvm"]
 GROUPS = {
-    "headline": "**The headline claims**, of the paper's introduction and conclusion.",
+    "headline": "**The paper's headline claims.**",
     "result": "**The paper's other results.**",
     "uncounted": "**Claims that are not counted**, since they repeat another or are in our words.",
     "bookkeeping": "**Bookkeeping.** These checks say nothing of the method.",
@@ -58,7 +58,9 @@ def mark(verdict: str) -> str:
 
 def verdict(claim: pd.Series, *notes: str) -> str:
     """A claim's verdict, and under it its caveat and any notes."""
-    small = [note for note in (claim["caveat"], *notes) if pd.notna(note)]
+    small = [note for note in notes if pd.notna(note)]
+    if pd.notna(claim["caveat"]):
+        small.insert(0, f"caveat: {claim['caveat']}")
     if not small:
         return mark(claim["verdict"])
     return f"{mark(claim['verdict'])}<br><small>{'<br>'.join(small)}</small>"

@@ -111,18 +111,18 @@ def variant_changes(run: Run) -> pd.DataFrame:
     return found.assign(label=found["condition"].map(variant_labels(run)))
 
 
-def weighting_gains(run: Run) -> Markdown:
-    noise = run.read("noise")
+def neighbour_gains(run: Run) -> pd.DataFrame:
+    """By data set and share of noise: the AUROC with Zhu's weights, minus that with none."""
     key = ["dataset", "noise", "overlap"]
-    aurocs = noise.pivot_table("auroc", [*key, "split"], "weighting")
-    gains = (aurocs["neighbors"] - aurocs["none"]).groupby(key)
-    cells = pd.Series(
-        {
-            (dataset, level): difference(summarised(own, overlap), "+.3f")
-            for (dataset, level, overlap), own in gains
-        }
-    )
-    cells = cells.unstack().loc[noise["dataset"].unique()]
+    aurocs = run.read("noise").pivot_table("auroc", [*key, "split"], "weighting", sort=False)
+    gains = (aurocs["neighbors"] - aurocs["none"]).groupby(key, sort=False)
+    rows = {(dataset, level): summarised(own, overlap) for (dataset, level, overlap), own in gains}
+    return pd.DataFrame(rows).T
+
+
+def weighting_gains(run: Run) -> Markdown:
+    gains = neighbour_gains(run)
+    cells = gains.apply(difference, axis=1, style="+.3f").unstack().loc[gains.index.unique(0)]
     caption = (
         "**The AUROC that Zhu's neighbour weights add** to the plain one-class SVM, with 95% t "
         "intervals over the repeats. Where repeats share rows, these take Nadeau and Bengio's "

@@ -111,14 +111,14 @@ def first_programs(run: Run) -> Markdown:
     """For each data set, one program to read."""
     programs = run.read("program_axis").drop_duplicates("dataset")
     if programs.empty:
-        return Markdown("No participant of the first run has a Gaussian with any spread.")
+        return Markdown("No participant of the first run has a band of more than one value.")
     lines = [
-        f"- {name(p.dataset)}: <code>{text(p.formula.strip())}</code> votes for outputs from "
-        f"{number(p.low, '.4g')} to {number(p.high, '.4g')}. In training, that is {p.dr:.0%} of "
-        f"the targets and {p.fpr:.0%} of the artificial outliers."
+        f"- On {name(p.dataset)} it votes for outputs from {number(p.low, '.4g')} to "
+        f"{number(p.high, '.4g')}. In training, that is {p.dr:.0%} of the targets and {p.fpr:.0%} "
+        f"of the artificial outliers. Its output is <code>{text(p.formula.strip())}</code>"
         for p in programs.itertuples()
     ]
-    opening = "The first run's best participant, among those whose band is more than one value:"
+    opening = "Here is the first run's best participant whose band is more than one value."
     return Markdown("\n\n".join([opening, "\n".join(lines), source(run.link("program_axis"))]))
 
 
@@ -126,7 +126,7 @@ def verdict_counts(run: Run) -> Markdown:
     sentences = [f"In this run, **{claims.tally(run.read('claims'))}** are replicated."]
     if run.config()["splits"] < ROTATION:
         sentences.append(
-            "With under four splits the test sets differ too little, so a number is judged too "
+            "With under four splits the test sets differ too little, so a number may be judged too "
             "strictly."
         )
     return Markdown(" ".join(sentences))

@@ -97,8 +97,7 @@ def bands_and_pools(bands: pd.DataFrame, reading: str, evolved: bool = True) -> 
 
 
 def band_axis(ax: Axes) -> None:
-    shares = [0.1, 0.3, 0.5, 0.7, 0.9]
-    ax.axvspan(2 * OWN_BAND, 0, color="#f0f0f0", linewidth=0, zorder=0)
+    shares = [0.1, 0.5, 0.9]
     ax.axvline(0, color=PALE, linewidth=1)
     ax.set_xticks([OWN_BAND, *shares], ["Own\nband", *map("{:.0%}".format, shares)])
     ax.grid(False, axis="x")
@@ -149,14 +148,17 @@ def roc_points(points: pd.DataFrame, paper: pd.DataFrame) -> Figure:
 
 def vote_sweeps(points: pd.DataFrame) -> Figure:
     """From all_points.csv: the median run, with the quartiles."""
-    labels = {"dr": "Targets", "fpr": "Other class"}
+    styles = {
+        "dr": {"label": "Targets", "color": BLUE},
+        "fpr": {"label": "Other class", "color": RED, "linestyle": "--"},
+    }
     figure, parts = by_dataset(points[points["method"] == "gp"], 2.3)
     for ax, rows in parts:
-        for (rate, label), style in zip(labels.items(), LINES, strict=False):
+        for rate, style in styles.items():
             # Past the end of its sweep, a run accepts no row.
             wide = rows.pivot(index="setting", columns=["split", "seed"], values=rate).fillna(0)
             curve = wide.quantile([0.25, 0.5, 0.75], axis=1).set_axis(["low", "median", "high"]).T
-            line_with_interval(ax, curve.reset_index(), "setting", "median", label=label, **style)
+            line_with_interval(ax, curve.reset_index(), "setting", "median", **style)
         ax.set(xlabel="Votes required", ylabel="Share accepted")
         ax.locator_params(axis="x", integer=True)
         as_percent(ax.yaxis)
