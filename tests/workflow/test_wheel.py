@@ -24,7 +24,6 @@ tables:
   pump: {path: pump.csv, label: status, target: [ok], drop: [serial], n_outliers: 500}
 seeds: 2
 fair:
-  splits: 1
   baselines:
     lof: {estimator: sklearn.neighbors.LocalOutlierFactor, label: <u>Mine</u>}
 """
@@ -113,7 +112,7 @@ def test_the_page_opens_with_the_answer_and_marks_what_used_test_labels(studied)
     _, answer, *_, chosen, last = prose.split("\n## ")
     assert not any(word in prose for word in ("Liver", "Breast"))
 
-    fair = pd.read_csv(studied / PUMP / "fair.csv").set_index("method")["auroc"]
+    fair = pd.read_csv(studied / PUMP / "fair.csv").groupby("method")["auroc"].mean()
     assert f"an AUROC of {fair.max():.2f}" in answer
     gap = fair["gp"] - fair.drop(["gp", "gp_companion", "pooled_gp"]).max()
     verdict = rf"Paper's GP \(default\) is clearly worse than .* the difference is −{-gap:.3f}"
