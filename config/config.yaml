@@ -125,7 +125,3 @@ variants:
     group: ablation
     choices: {cutoffs: wide}
     gp: {reading: [higher_cap]}
-  overlap_share:
-    label: Overlap as a share
-    group: reading
-    choices: {overlap: share}

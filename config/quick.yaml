@@ -28,7 +28,6 @@ variants: # null leaves one out
   uniform_sampling: null
   no_overlap: null
   higher_cap: null
-  overlap_share: null
   scaled:
     label: Features scaled to [-1, 1]
     scale: true

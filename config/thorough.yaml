@@ -15,6 +15,10 @@ variants: # Further readings. Each is also a level in the multiverse.
     label: Cutoffs out to 3 deviations
     group: reading
     choices: {cutoffs: narrow}
+  overlap_share:
+    label: Overlap as a share
+    group: reading
+    choices: {overlap: share}
   overlap_peers:
     label: Overlap with tournament peers
     group: reading
