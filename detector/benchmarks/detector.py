@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from workflow.scripts.detector.made_up import invoices
 
 from detector.benchmarks.commands import ocgp
+from detector.benchmarks.scripts.made_up import invoices
 from ocgp import FormulaDetector
 from ocgp.study.data.planted import planted_problem
 from ocgp.study.judging.stats import estimate

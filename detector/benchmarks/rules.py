@@ -79,7 +79,7 @@ def main() -> None:
         files["declared"].write_text(RULES)
         for n_rows in SIZES:
             # Not in this process, since each command's peak memory starts at ours.
-            cost_of(sys.executable, "-m", "benchmarks.rules", n_rows, table)
+            cost_of(sys.executable, "-m", "detector.benchmarks.rules", n_rows, table)
             if n_rows == LEARNT_FROM:
                 ocgp("rules", table, "-o", files["learnt"])
             reading = cost_of(sys.executable, "-c", READ, table)

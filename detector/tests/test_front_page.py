@@ -15,14 +15,11 @@ def test_the_example_prints_what_it_says(capsys):
 
 
 def test_the_figures_are_the_published_ones():
-    sets = pd.read_csv(ROOT / "docs/adbench/tables/adbench.csv")
-    auroc = sets.groupby("method")["auroc"].mean()
-    names = yaml.safe_load((ROOT / "config/config.yaml").read_text())["wrong_cells"]["tables"]
+    config = yaml.safe_load((ROOT / "detector/benchmarks/config.yaml").read_text())
+    names = config["wrong_cells"]["tables"]
     runs = pd.read_csv(ROOT / "detector/docs/wrong_cells/tables/runs.csv")
     mean = runs[runs["table"].isin(names)].groupby("method")[["auroc", "blame"]].mean()
     phrases = [
-        f"[{sets['dataset'].nunique()} ADBench sets]",
-        f"| {auroc['formula']:.3f} | nearest neighbours, {auroc['knn']:.3f} |",
         f"[{len(names)} real tables]",
         f"| {mean['auroc']['formula']:.3f} | boosted trees, {mean['auroc']['boosted']:.3f} |",
         f"right cell in {mean['blame']['formula']:.0%} of",

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from wrongcells.tables import files
+from wrongcells.tables import files, schema
 
 GATE = ["--wrong-only", "--fail-on-flag"]
 NS = 1_800_000_000_000_000_000
@@ -60,6 +60,8 @@ MEANINGS = [
     (BY % ("!=", "!="), "land,sum,fee|UK,50,5|IE,50,1", 1),
     (BY % ("<=", "<"), "land,sum,fee|UK,50,4|IE,50,1", 0),
     (BY % ("=", ">"), "land,sum,fee|UK,50,5|IE,50,1", 1),
+    ('expressions: {a: s = "on", b: s = "off"}; by: k', "k,s|a,on|b,on", 1),
+    ("expression: b >= a", f"a,b|{NS}.25,{NS}.10", 1),
     ("expression: day > 2021", "k,day|a,2021-08-01", 1),
     ("expression: day <= 2021", "k,day|a,2021-12-31 23:00", 0),
     ('expression: day = "2021-02"', "k,day|a,2021-02-28", 0),
@@ -76,6 +78,7 @@ MEANINGS = [
     ("expression: b >= a; unless: b is null", "a,b|2021-08-01,", 0),
     ('expression: mark != "n/a"', "k,mark|a,5|b,N/A", 1),
     ('expression: mark != "n/a"', "k,mark|a,5|b,|c,NULL", 0),
+    ("expression: n != 0", "k,n|a,0.00|b,2.00|c,3.00|d,4.00|e,?x", 1),
     ('expression: note != ""', "k,note|a,fine|b,", 1),
     ('unique: k; unless: note = "NULL"', "k,note|a,fine|a,NULL|b,poor", 0),
     ("expressions: {N/A: fee = 0 * sum, UK: fee = sum}; by: to", "to,sum,fee|UK,5,5|N/A,5,5", 1),
@@ -111,6 +114,7 @@ def test_a_rule_means_what_it_says(gate, rule, table, status):
         ("expression: day * n > 0", "n,day|4,2021-08-01", "computes with a date"),
         ("expressions: {a: n < 2021-01-01}; by: k", "k,n|a,4", "n is a number"),
         ('expression: n < "N/A"', "k,n|a,4", "only = and != can"),
+        ("not_far: {column: n, usual: [1, 2], limits: [0, 2021-01-01]}", "k,n|a,4", "be numbers"),
         ("unique: Lot #", "Lot,Lot #|a,1|b,1", "cuts the name 'Lot #'"),
         ("expression: n > Lot #2", "Lot,Lot #2,n|1,5,3", "cuts the name 'Lot #2'"),
         ("expressions: {a: n > 0, A: n < 0}; by: k", "k,n|a,4", "differ only in letter case"),
@@ -119,6 +123,11 @@ def test_a_rule_means_what_it_says(gate, rule, table, status):
 def test_what_a_rule_cannot_mean_is_refused_with_its_line(gate, rule, table, message):
     said = gate(rule, table, 2)
     assert "r.yaml, line 2: " in said and message in said
+
+
+def test_a_rule_may_name_its_owners_mark_for_a_gap(gate):
+    gate("expression: n != -99", "k,n|a,5|b,-99", 1, "--na-values", "-99")
+    gate("not_null: n; unless: n = -99", "k,n|a,5|b,-99", 0, "--na-values", "-99")
 
 
 def test_a_finding_names_the_setting_that_would_excuse_it(gate):
@@ -132,6 +141,7 @@ def test_a_finding_names_the_setting_that_would_excuse_it(gate):
     [
         (BY % ("=", "="), "land,sum,fee|UK,50,5|MT,50,1", "no expression where 'land' is 'MT'"),
         (BY % ("<", "<"), "land,sum,fee|UK,50,4|MT,50,1", "no expression where 'land' is 'MT'"),
+        ("expression: a > 0; - key: b; gives: a", f"a,b|{NS + 2},1|{NS + 1},1", "are too long"),
         ("expression: b = a ** 0.5", "a,b|4,2|-4,2", "1 row was not checked"),
         ("expression: b > a ** 0.5", "a,b|4,3|-4,2", "1 row was not checked"),
         ("expression: b >= a", "a,b|02/06/2021,01/07/2021", "whether the day or the month"),
@@ -150,6 +160,7 @@ HEAD, ROWS = "no,town,kg,cost", "1,Leek,2,3.50|2,Bude,1,4.25|3,Ely,5,1.75"
         (f"{HEAD}|{ROWS}|Market Rasen,,,|4,Rye,1,2.25", 2),
         (f"{HEAD}|{ROWS}|Market Rasen|4,Rye,1,2.25", 2),
         (f"{HEAD}|{ROWS}|,Stow on the Wold,,", 2),
+        (f"{HEAD}|{ROWS}||No number,Market Rasen,not weighed,free", 2),
         (f"{HEAD}|,Rye,some,gratis|{ROWS}", 2),
         (f"{HEAD}|,,unknown,tbc|{ROWS}", 2),
         (f"Deliveries in May||{HEAD}|{ROWS}", 0),
@@ -211,8 +222,6 @@ def test_a_text_that_aliases_repeat_is_refused(gate):
 
 
 def test_columns_that_no_rule_names_are_not_looked_at(gate, monkeypatch):
-    from wrongcells.tables import schema
-
     decide, looked_at = schema.decide, []
     monkeypatch.setattr(schema, "decide", lambda n, *r: looked_at.append(n) or decide(n, *r))
     said = gate("unique: f", "a,b,c,d,e,f|1,2,3,4,5,6|1,2,3,4,5,6|1,2,3,4,0,6", 1)

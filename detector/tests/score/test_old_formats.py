@@ -1,12 +1,13 @@
 """A model file of each older format scores as it did, also after it is saved again."""
 
 import json
+import pickle
 
 import pandas as pd
 import pytest
 
 from detector.tests.score.test_saving import check_whole
-from ocgp import load
+from ocgp import check_rules, load, write_rules
 from tests.conftest import ROOT, exported
 
 pytestmark = pytest.mark.filterwarnings("ignore:This model has format")
@@ -50,3 +51,27 @@ def test_saving_says_what_it_still_holds(version, held, tmp_path):
         UserWarning, match=f"format {version}, and still holds .*{held}.*Fit it again"
     ):
         load(ROOT / f"detector/tests/format_{version}/detector.json").save(tmp_path / "m.json")
+
+
+FOURTH = ROOT / "detector/tests/format_4"
+
+
+@pytest.mark.parametrize("name", ["detector.json", "detector.pickle"])
+def test_a_model_or_a_pickle_of_format_4_gives_what_it_gave(name, tmp_path):
+    is_pickle = name.endswith("pickle")
+    model = pickle.loads((FOURTH / name).read_bytes()) if is_pickle else load(FOURTH / name)
+    rows, known = pd.read_csv(FOURTH / "new.csv"), pd.read_csv(FOURTH / "wrong_cells.csv")
+    scores = pd.read_csv(FOURTH / "scores.csv")["score"].to_numpy()
+    assert model.score_samples(rows) == pytest.approx(scores, rel=1e-9)
+    model.save(tmp_path / "m.json")
+    assert (tmp_path / "m.json").read_bytes() == (FOURTH / "detector.json").read_bytes()
+    write_rules(model, tmp_path / "r.yaml")
+    for found in (model.wrong_cells(rows), check_rules(rows, tmp_path / "r.yaml")):
+        assert found[list(known)].values.tolist() == known.values.tolist()
+
+
+def test_a_learnt_rules_file_of_version_1_finds_what_it_found():
+    """It does not say that `cash` is rounded to 0.05, which the table shows."""
+    found = check_rules(pd.read_csv(FOURTH / "new.csv"), FOURTH / "rules.yaml")
+    known = pd.read_csv(FOURTH / "wrong_cells.csv")
+    assert found[["row", "column"]].values.tolist() == known[["row", "column"]].values.tolist()

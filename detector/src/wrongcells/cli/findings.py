@@ -74,11 +74,13 @@ class Findings:
         """Skipped lines are unchecked if they may be rows, and would then break a rule."""
         if lines.empty:
             return
-        before, after = self.check.broken(), strict.check(chain(chunks, [lines]))
+        before = self.check.broken()
+        after = strict.check(chain(chunks, [lines]))
         worse = [k for k, n in after.broken().items() if n > before.get(k, 0)]
         if worse := worse or sorted(after.uncovered.keys() - self.check.uncovered.keys()):
+            noun = "line" if len(lines) == 1 else "lines"
             self.check.unchecked.append(
-                f"Skipped line{'s' * (len(lines) > 1)} {listing(sorted(lines.index), 5)} may hold "
+                f"Skipped {noun} {listing(sorted(lines.index), 5)} may hold "
                 f"a row that breaks this rule: {after.rules[worse[0]].text(strict.columns)}. "
                 "Complete or delete it. A note may start with *, and units go in brackets."
             )

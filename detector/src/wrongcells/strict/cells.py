@@ -16,14 +16,16 @@ from ocgp.cells.text import clean_text, quoted
 from ocgp.errors import InputError
 from wrongcells.strict import figures
 from wrongcells.strict.figures import DATE_PLACES, DAY
-from wrongcells.tables.numbers import GAP_WORDS, says_gap
+from wrongcells.tables.numbers import GAP_WORDS, read_numbers, says_gap
 from wrongcells.tables.schema import CATEGORY, DATE, NUMBER, Schema
 from wrongcells.tables.text import clipped
 
 FEW_VALUES, MAX_DECIMALS, FLOAT_DIGITS, ON_GRID, SAMPLE = 20, 9, 7, 0.97, 2000
 ALL_DIGITS = 15
-LAST_DAY, TIME_ONLY = 1e7, "1900-01-01 "
-YEAR, TIME = r"[12]\d{3}", r"\d\d?:"
+LAST_DAY = 1e7
+TIME_ONLY = "1900-01-01 "
+YEAR = r"[12]\d{3}"
+TIME = r"\d\d?:"
 NO_VALUE = {*NO_NUMBER, *GAP_WORDS, "~"}  # The last is YAML's.
 NAMED_GAP = 1e200  # Times its digest, a word such as N/A equals no number.
 REST = "\0rest "  # before a column's name, where its rests were gathered
@@ -291,7 +293,8 @@ class Cells:
         is_word = np.array([self.is_gap_word(v) and not is_number(v) for v in values], bool)
         if column.is_text or not is_word.any():
             return column.encode(values)
-        given, found = np.array(values, object), np.empty(len(values))
+        given = np.array(values, object)
+        found = np.empty(len(values))
         found[~is_word] = column.encode(given[~is_word].tolist())
         words = np.array([clean(str(word)) for word in given[is_word]], object)
         found[is_word] = NAMED_GAP * digests(words)
@@ -306,6 +309,16 @@ class Cells:
             found = np.where(says & np.isnan(found), self.encode(name, [value]), found)
         return found
 
+    def numbering(self, name: str, number: str) -> np.ndarray:
+        """A column of texts as a rule sees it that names this number. Then 5.00 is 5."""
+        if name not in self.raw or abs(as_number(number)) >= figures.EXACT_BELOW:
+            return self[name]
+        if (label := ("numbers", name)) not in self.found:
+            self.found[label] = read_numbers(self.raw[name], self.marks)
+        is_equal = self.of_chunk(self.found[label]) == as_number(number)
+        is_as_written = self[name] == self.of_chunk(self.chunk[name])
+        return np.where(is_equal & is_as_written, self.encode(name, [number]), self[name])
+
     def gap_words(self, name: str) -> np.ndarray:
         """For each row of the chunk: how its gap is spelt, or None if it is filled."""
         if (label := ("gap words", name)) not in self.found:
@@ -316,7 +329,8 @@ class Cells:
 
     def holds(self, name: str, values: Sequence[Value]) -> np.ndarray:
         """For each cell: the place of its value among these, or -1. A year holds all its days."""
-        own, codes = self.naming(name, values), self.encode(name, values)
+        own = self.naming(name, values)
+        codes = self.encode(name, values)
         if self.noise(name) is not None:
             codes = np.where(np.abs(codes) < NAMED_GAP, codes.astype(np.float32), codes)
         places = pd.Series(np.arange(len(codes)), codes + 0.0)
@@ -370,7 +384,8 @@ class Cells:
 
     def show_cell(self, name: str, row: int) -> str:
         """As it was written, if it is a word for a gap or has more digits than a float."""
-        value, place = self[name][row], row if self.rows is None else self.rows[row]
+        value = self[name][row]
+        place = row if self.rows is None else self.rows[row]
         rests = self.found.get(("rests", name))
         is_long = rests is not None and not math.isnan(rests[place])
         if name not in self.raw or not (is_long or math.isnan(value)):

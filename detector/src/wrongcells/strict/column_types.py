@@ -63,7 +63,8 @@ def may_be_codes(values: pd.Series) -> bool:
 
 def computed_type(cells: pd.Series, schema: Schema, rules: list[Rule]) -> ColumnType:
     """Of a column that one of these rules computes with."""
-    name, marks = str(cells.name), schema.marks or PLAIN
+    name = str(cells.name)
+    marks = schema.marks or PLAIN
     found = schema.columns[name]
     stated = next((r for r in rules if isinstance(r, Number) and r.column == name), None)
     is_date = isinstance(stated, Date)

@@ -14,7 +14,9 @@ from wrongcells.strict.expression import Expression, choices, parse, unquoted
 from wrongcells.tables.schema import DATE
 
 # How many dates and how many times of day a term has. `end - start` has none, so it is a number.
-NUMBERS, DATES, TIMES = (0.0, 0.0), (1.0, 0.0), (0.0, 1.0)
+NUMBERS = (0.0, 0.0)
+DATES = (1.0, 0.0)
+TIMES = (0.0, 1.0)
 NAMES: dict[tuple[float, ...], str] = {NUMBERS: "a number", DATES: "a date", TIMES: "a time of day"}
 FORMS = (
     'Write a date as 2024-01-31, a month as "2024-01", a moment as "2024-01-31 07:00", and a time '

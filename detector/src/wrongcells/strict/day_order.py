@@ -22,7 +22,8 @@ def with_order(schema: Schema, orders: dict[str, bool]) -> Schema:
 
 def in_one_order(book: Rulebook, chunks: Iterable[pd.DataFrame]) -> Rulebook:
     """For all chunks of a table. An order that is open and matters leaves the table unchecked."""
-    schema, first = book.schema, next(iter(chunks))
+    schema = book.schema
+    first = next(iter(chunks))
     dated = [name for name in schema.present(first) if schema.columns[name].kind == DATE]
     undecided = [name for name in dated if dates.OR in schema.columns[name].format]
     if not undecided:

@@ -31,11 +31,13 @@ from wrongcells.strict.yaml_text import MAX_BYTES, TOO_LONG, line_of, read_yaml,
 from wrongcells.tables.options import Options
 from wrongcells.tables.schema import DATE, EMPTY, NUMBER, Schema
 
-VERSION, SAMPLE_ROWS = 2, 50_000
+VERSION = 2
+SAMPLE_ROWS = 50_000
 LEARNT_BEGINS = "# Check a table with `ocgp check FILE --rules THIS_FILE`."
 LEARNT_ENDS = "# Once it is edited, ocgp never overwrites this file"
 Pairs = list[tuple[Any, Rule]]  # each rule, after its entry in the file
 INDENT = "Indent with spaces, so that each setting stands under the kind of its rule."
+NO_BREAK = "The file has a no-break space, as from a web page. Type a plain one."
 QUOTES = "An expression that starts with a backtick or a quote, or has a colon, goes in quotes."
 
 
@@ -69,7 +71,8 @@ class RulesFile:
         # Version 1 did not hold all that was learnt of the rounding, and took it from each table.
         was_learnt = any(line.encode() in content for line in (LEARNT_BEGINS, LEARNT_ENDS))
         self.leaves_rounding_open = was_learnt and str(version).startswith("1")
-        rules, length = list[Rule](), 0
+        rules = list[Rule]()
+        length = 0
         for entry in entries:
             with self.naming(entry):
                 for rule in rules_of(entry):
@@ -93,7 +96,7 @@ class RulesFile:
             is_indent = any(s in str(error.problem) for s in ("\\t", "block end", "mapping values"))
             hint = f"{INDENT} {QUOTES}" if is_indent else QUOTES
             if "\xa0".encode() in self.content:
-                hint = "The file has a no-break space, as from a web page. Type a plain one."
+                hint = NO_BREAK
             raise InputError(
                 f"{self.path}, line {line}: this is no YAML: {error.problem}. {hint}"
             ) from None
@@ -102,7 +105,9 @@ class RulesFile:
             raise InputError(f"{self.path} is no YAML in UTF-8 ({cause}).") from None
         except InputError as error:
             line = line_of(getattr(error, "about", None)) or line_of(entry) or 1
-            raise InputError(f"{self.path}, line {line}: {error}") from None
+            text = b"".join(self.content.splitlines()[line - 1 : line])
+            hint = f" {NO_BREAK}" if "\xa0".encode() in text else ""
+            raise InputError(f"{self.path}, line {line}: {error}{hint}") from None
 
     @np.errstate(all="ignore")
     def rulebook(
@@ -113,10 +118,12 @@ class RulesFile:
         dropped: Collection[Any] = (),
     ) -> Rulebook:
         """For a table whose chunks can be gone through again. A model's columns are `known`."""
-        table, known = next(iter(chunks)), known or {}
+        table = next(iter(chunks))
+        known = known or {}
         if not len(table):
             raise InputError("The table has no rows to check.")
-        pairs, unchecked = self.pairs([*schema.present(table), *dropped]), list[str]()
+        pairs = self.pairs([*schema.present(table), *dropped])
+        unchecked = list[str]()
         if gone := [name for name in dropped if any(name in rule.needs for _, rule in pairs)]:
             pairs = [(entry, rule) for entry, rule in pairs if not {*rule.needs} & {*gone}]
             unchecked += [
@@ -158,7 +165,8 @@ class RulesFile:
 
     def pairs(self, names: list[str]) -> Pairs:
         """With each column under one of these names."""
-        exact, loose = set(names), {key(name): name for name in names}
+        exact = set(names)
+        loose = {key(name): name for name in names}
         with_hashes = [name for name in map(str, names) if " #" in name]
 
         def rename(name: str) -> str:

@@ -115,8 +115,10 @@ def rules_of(entry: Any, rename: Callable[[str], str] = str) -> Iterator[Rule]:
 
 
 def are_equations(expressions: dict[str, str]) -> bool:
-    signs = (parsed(text).sides for text in expressions.values())
-    return all(sides and sides[1] is ast.Eq for sides in signs)
+    """Of which some compute. Others may give their column a constant."""
+    signs = [parsed(text).sides for text in expressions.values()]
+    are_all = all(sides and sides[1] is ast.Eq for sides in signs)
+    return are_all and any(map(is_identity, expressions.values()))
 
 
 def parsed(text: str) -> Expression:

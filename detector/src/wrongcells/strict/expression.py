@@ -20,6 +20,7 @@ MAX_TOKENS = 800
 WORDS = {word: word for word in ("and", "or", "not", "in", "is")} | {"null": "None"}
 SIGNS = {"=": "==", "<>": "!=", "^": "**", "[": "(", "]": ")", "≤": "<=", "≥": ">=", "≠": "!="}
 ISO_DATE = r"\d{4}-\d\d-\d\d"
+BARE_NUMBER = r"(?:0|[1-9]\d*)(?:\.\d+)?"  # With a first zero or in quotes, it is a code.
 TOKEN = re.compile(
     rf"(?P<date>(?<![*/])(?!{ISO_DATE})"  # It would be taken for arithmetic.
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?(?P<mark>[-/.])\d\d?(?P=mark)\d{2,4}"
@@ -141,6 +142,11 @@ class Expression:
 
     def literal(self, node: ast.AST) -> str | None:
         """The number, date or text, if the node is nothing more."""
+        match node:
+            case ast.UnaryOp(ast.USub(), ast.Name(token)) if token[0].isdigit() and is_number(
+                token
+            ):
+                return f"-{token}"
         is_literal = isinstance(node, ast.Name) and not self.name(node) and node.id != "abs"
         return unquoted(node.id) if is_literal else None  # type: ignore[attr-defined]
 
@@ -224,15 +230,9 @@ class Expression:
         if len({column.is_text for column in columns}) > 1:
             raise InputError(f"{ast.unparse(left)} and {ast.unparse(right)} hold unlike values.")
         is_equality = op in (ast.Eq, ast.NotEq)
-        for one, other in ((left, right), (right, left)):
-            name, text = self.name(one), self.literal(other)
-            if not name or text is None or not cells.is_gap_word(text):
-                continue
-            if is_equality:
-                cells = cells.changed({name: cells.naming(name, [text])})
-            elif not is_number(text):
-                raise InputError(f"{quoted(text)} is a gap, so only = and != can compare it.")
-        lead, slack = self.days_beyond(cells, left, right), np.full(1, margin * is_equality)
+        cells = self.as_named(self.as_named(cells, left, op, right), right, op, left)
+        lead = self.days_beyond(cells, left, right)
+        slack = np.full(1, margin if is_equality else 0.0)
         if lead is None:
             figure = self.lead(cells, left, right)
             lead = figure.total
@@ -249,10 +249,25 @@ class Expression:
             is_known |= np.isinf(lead) & np.all([np.isfinite(cells[n]) for n in names], axis=0)
         return np.where(is_known, OPERATORS[op](lead, 0), np.nan)
 
+    def as_named(self, cells: Cells, one: ast.expr, op: type, other: ast.expr) -> Cells:
+        """If one side is a column: with the other's value in each cell that spells it."""
+        name = self.name(one)
+        text = self.literal(other)
+        if not name or text is None:
+            return cells
+        if cells.is_gap_word(text) and op in (ast.Eq, ast.NotEq):
+            return cells.changed({name: cells.naming(name, [text])})
+        if cells.is_gap_word(text) and not is_number(text):
+            raise InputError(f"{quoted(text)} is a gap, so only = and != can compare it.")
+        if cells.columns[name].is_text and re.fullmatch(BARE_NUMBER, getattr(other, "id", "")):
+            return cells.changed({name: cells.numbering(name, text)})
+        return cells
+
     def days_beyond(self, cells: Cells, left: ast.expr, right: ast.expr) -> np.ndarray | None:
         """The lead, if one side is a year, a month or a date. It stands for all its moments."""
         for one, other, sign in ((left, right, 1), (right, left, -1)):
-            text, name = self.literal(other), self.name(one)
+            text = self.literal(other)
+            name = self.name(one)
             if text is None:
                 continue
             is_dated = cells.columns[name].kind == DATE if name else not is_number(text)

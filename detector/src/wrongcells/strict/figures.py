@@ -1,11 +1,14 @@
 """What a cell says beyond its float: its last place, and the digits that a float cannot hold."""
 
+import math
 import re
 
 import numpy as np
 import pandas as pd
 
-DAY, CENT, MAX_DECIMALS = 86_400, 0.01, 22
+DAY = 86_400
+CENT = 0.01
+MAX_DECIMALS = 22
 EPSILON = float(np.finfo(float).eps)
 EXACT_BELOW = 2.0**53  # A float holds every smaller whole number.
 DATE_PLACES = (1.0, 1 / 1440, 1 / DAY)  # a day, a minute and a second
@@ -49,13 +52,15 @@ def first_fitting(values: np.ndarray, steps: list[float], noise: np.ndarray) -> 
 
 
 def rests(values: np.ndarray, written: pd.Series, decimal: str) -> np.ndarray:
-    """What each long whole number has beyond its float. NaN for every other cell."""
+    """What each number that is too large for a float has beyond it. NaN for every other cell."""
     found = np.full(len(values), np.nan)
     rows = np.flatnonzero(np.isfinite(values) & (np.abs(values) >= EXACT_BELOW))
-    whole = re.compile(rf"\s*([-+]?\d(?:[^\w{decimal}]?\d)*)(?:[{decimal}]0*)?\s*")
+    in_full = re.compile(rf"\s*([-+]?\d(?:[^\w{decimal}]?\d)*)(?:[{decimal}](\d*))?\s*")
     for row, text in zip(rows, written.iloc[rows].astype("str").tolist(), strict=True):
-        if match := whole.fullmatch(text):
-            found[row] = int(re.sub(r"[^-\d]", "", match[1])) - int(values[row])
+        if match := in_full.fullmatch(text):
+            whole = int(re.sub(r"[^-\d]", "", match[1]))
+            fraction = math.copysign(float(f"0.{match[2] or 0}"), whole)
+            found[row] = whole - int(values[row]) + fraction
     return found
 
 

@@ -87,7 +87,8 @@ class Identity(Rule):
         """With the rounding that these columns showed when the rule was learnt."""
         is_loose = self.rounding in (DECIMALS, ALL)
         step, digits = columns[self.column].precision(coarse=is_loose)
-        places, limits = dict[str, float](), {self.column: digits}
+        places = dict[str, float]()
+        limits = {self.column: digits}
         for name in self.inputs if is_loose else ():
             source = columns[name]
             if self.rounding == ALL or (source.step < 1 and not source.choices):
@@ -117,7 +118,8 @@ class Identity(Rule):
 
     def result_steps(self, cells: Cells, result: np.ndarray) -> np.ndarray:
         """How finely each result counts as rounded, in the units of the equation."""
-        step, own = self.last_place(cells.columns), cells[self.column]
+        step = self.last_place(cells.columns)
+        own = cells[self.column]
         found = steps(result, step, (self.digits or {}).get(self.column))
         if self.column in self.inputs:  # In `tax / net = 0.2`, a cent of tax is far less than 0.01.
             places = {name: cells.columns[name].last_place for name in self.inputs}
@@ -259,7 +261,8 @@ class IdentityByGroup(ByGroup, Identity):
         return found
 
     def miss(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
-        error, noise = np.full((2, len(cells)), np.nan)
+        error = np.full(len(cells), np.nan)
+        noise = np.zeros(len(cells))
         for rows, own, rule in self.equations(cells):
             error[rows], noise[rows] = rule.miss(own)
         return error, noise

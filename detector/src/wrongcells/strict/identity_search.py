@@ -149,8 +149,10 @@ class Search:
             gaps = np.isnan(self.matrix[rows]).take(places, axis=1)
             is_full = gaps.mean(axis=0) <= 0.05  # A column with a gap or two costs those rows.
             if (is_whole := ~gaps[:, is_full].any(axis=1)).mean() < 0.6:
-                is_full, is_whole = ~gaps.any(axis=0), np.ones(len(rows), bool)
-            rows, places = rows[is_whole], places[is_full]
+                is_full = ~gaps.any(axis=0)
+                is_whole = np.ones(len(rows), bool)
+            rows = rows[is_whole]
+            places = places[is_full]
         names, target = [self.names[k] for k in places], self.matrix[rows, own]
         if not names or not np.ptp(target) or not {n for t in start for n in t} <= set(names):
             return []

@@ -12,7 +12,7 @@ from ocgp.errors import InputError
 from wrongcells.strict.cells import Cells, Column, Value, evenly, together
 from wrongcells.strict.exceptions import with_exceptions
 from wrongcells.strict.expression import literal, symbol
-from wrongcells.strict.rule import MIN_ROWS, Allowance, Rule, without_chains
+from wrongcells.strict.rule import MIN_ROWS, Allowance, Rule, fit_a_float, without_chains
 from wrongcells.tables.schema import CATEGORY, DATE, NUMBER
 from wrongcells.tables.text import joined
 
@@ -106,6 +106,9 @@ class Key(Rule):
         cells = self.seen(cells)
         given, own = self.given(cells), cells[self.gives]
         return np.isfinite(given) & np.isfinite(own), given != own
+
+    def covers(self, cells: Cells) -> np.ndarray:
+        return fit_a_float(cells, self.names)
 
     def claim(self, columns: dict[str, Column]) -> str:
         return f"{joined(self.key, 'and')} give{'s' * (len(self.key) == 1)} {self.gives}"

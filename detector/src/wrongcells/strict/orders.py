@@ -126,7 +126,8 @@ class ComparisonByGroup(ByGroup):
         return {name for rule in self.groups.values() for name in rule.numeric}
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
-        applies, breaks = np.zeros((2, len(cells)), bool)
+        applies = np.zeros(len(cells), bool)
+        breaks = np.zeros(len(cells), bool)
         for rows, own, rule in self.parts(cells):
             applies[rows], breaks[rows] = rule.judge(own)
         return applies, breaks

@@ -10,7 +10,7 @@ import numpy as np
 from wrongcells.strict.cells import Cells, Column, Value
 from wrongcells.strict.expression import symbol
 from wrongcells.strict.identities import RESULT, Identity
-from wrongcells.strict.rule import Allowance, ColumnRule
+from wrongcells.strict.rule import Allowance, ColumnRule, fit_a_float
 from wrongcells.tables.schema import DATE
 from wrongcells.tables.text import joined
 
@@ -38,6 +38,9 @@ class AcceptedValues(ColumnRule):
 
     def judge(self, cells: Cells) -> tuple[np.ndarray, np.ndarray]:
         return ~np.isnan(cells[self.column]), cells.holds(self.column, self.values) < 0
+
+    def covers(self, cells: Cells) -> np.ndarray:
+        return fit_a_float(cells, self.names)
 
     def expected(self) -> str:
         return joined([*map(str, self.values[:SHOWN]), *["another"] * (len(self.values) > SHOWN)])

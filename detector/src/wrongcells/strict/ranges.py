@@ -8,8 +8,9 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from ocgp.cells.text import quoted
 from ocgp.errors import InputError
-from wrongcells.strict.cells import Cells, Column, Value, as_number, evenly
+from wrongcells.strict.cells import Cells, Column, Value, as_number, evenly, is_number
 from wrongcells.strict.exceptions import MOSTLY, with_exceptions
 from wrongcells.strict.rule import A_FIFTH, MIN_ROWS, Allowance, Rule
 from wrongcells.tables.schema import CATEGORY, DATE, NUMBER
@@ -71,7 +72,10 @@ class Range(Rule):
         return columns[self.column].kind == DATE and not self.per
 
     def numbers(self, columns: dict[str, Column], values: list[Value]) -> list[float]:
-        return [as_number(value, self.is_of_dates(columns)) for value in values]
+        is_date = self.is_of_dates(columns)
+        if not is_date and not all(map(is_number, values)):
+            raise InputError(f"{quoted(self.column)} holds numbers, so its limits must be numbers.")
+        return [as_number(value, is_date) for value in values]
 
     def gather(self, cells: Cells) -> dict[str, np.ndarray]:
         return self.gathered(cells) if self.is_of_dates(cells.columns) else {}

@@ -9,6 +9,7 @@ import numpy as np
 
 from wrongcells.strict.cells import Cells, Column
 from wrongcells.strict.expression import parse
+from wrongcells.tables.schema import NUMBER
 from wrongcells.tables.text import clipped
 
 MIN_ROWS = 20
@@ -113,7 +114,7 @@ class Rule:
 
     def why_uncovered(self, cells: Cells) -> str:
         """Of some rows that it does not cover: the cause, and the cure."""
-        return "It cannot be computed there. Correct them, or give the rule an `unless`."
+        return "The figures are too long, or give no result. If they are right, add an `unless`."
 
     def looser(self, columns: dict[str, Column]) -> dict[str, Self]:
         """Settings that its owner may have meant, and the rule with each."""
@@ -186,6 +187,12 @@ class ColumnRule(CellRule):
 
     def objection(self, cells: Cells, row: int, name: str, repair: float) -> tuple[str, str]:
         return self.expected(), f"should be {self.expected()}"
+
+
+def fit_a_float(cells: Cells, names: list[str]) -> np.ndarray:
+    """The rows in which a rule that looks values up can tell these cells from their neighbours."""
+    numbers = [name for name in names if cells.columns[name].kind == NUMBER]
+    return ~np.any([np.zeros(len(cells)), *map(cells.rest_or_zero, numbers)], axis=0)
 
 
 def is_among(places: np.ndarray, ordered: np.ndarray) -> np.ndarray:

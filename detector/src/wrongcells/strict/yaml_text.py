@@ -83,7 +83,8 @@ def refuse_cut_names(entry: Any, names: Collection[str]) -> None:
     for text in (text for text in texts_in(entry) if text.comment):
         for name in (name for name in names if " #" in name):
             start, _, end = key(name).partition(" #")
-            comment, end = key(text.comment), f"#{end}"
+            comment = key(text.comment)
+            end = f"#{end}"
             is_cut = comment == end or (text.comment[1] == "#" and comment.startswith(end))
             if is_cut and re.search(rf"(?<!\w){re.escape(start)}$", key(text)):
                 raise Mistake(

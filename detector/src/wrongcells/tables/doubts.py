@@ -26,6 +26,7 @@ UNIT = re.compile(
     r"|in|inch(?:es)?|ft|feet|psi|atm|mmhg|rpm|bpm|mph|kph|pp[mbt]|db[am]?|ph|lux|lx|hp|ntu|psu|iu"
     r"|celsius|fahrenheit|kelvin|percent|pct|ea|each|qty|no\.?|number|people|ratio|index|score"
     r"|int(?:eger)?\d*|float\d*|double|real|decimal|numeric|continuous|discrete|currency|date"
+    r"|time(?:stamp)?|utc.*|gmt|iso.*|[ymdhs]+(?:[-/:. t][ymdhs]+)+"
 )
 NO_FIGURE = re.compile(r"unk.*|free|tb[acd]|pending|nil|void|cancel.*|n?o|yes|x+|\?+|.*\bnot?\b.*")
 
@@ -33,15 +34,16 @@ NO_FIGURE = re.compile(r"unk.*|free|tb[acd]|pending|nil|void|cancel.*|n?o|yes|x+
 def is_note(cells: list[str], head: Head, is_apart: bool) -> bool:
     """Of a remark or a footnote. `is_apart`: an empty line or another note is right above it."""
     texts = filled(cells)
-    if NOTE.match(key(texts[0])):
+    words = " ".join(texts).split()
+    if NOTE.match(key(texts[0])) or not re.search(r"\w", "".join(words)):
         return True
     is_as_wide = len(cells) == head.width > 1
     if is_apart:
-        return not (is_as_wide and texts[1:] and head.numerals(cells))
+        is_full = len(texts) == head.width and len(words) < SENTENCE_WORDS * len(texts)
+        return not (is_as_wide and texts[1:] and (is_full or head.numerals(cells)))
     # A row would have its separators, and a name no full stop after so many words.
-    is_sentence = len(" ".join(texts).split()) >= SENTENCE_WORDS
-    has_small_words = sum(word.islower() for word in " ".join(texts).split()) > 1
-    return is_sentence and has_small_words and (not is_as_wide or texts[-1].rstrip().endswith("."))
+    is_sentence = len(words) >= SENTENCE_WORDS and sum(map(str.islower, words)) > 1
+    return is_sentence and (not is_as_wide or words[-1].endswith("."))
 
 
 def are_units(cells: list[str], head: Head) -> bool:

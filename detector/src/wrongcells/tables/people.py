@@ -101,6 +101,8 @@ def topic(heading: str) -> list[str]:
         found.pop()
     if "per" in found:
         return found[: found.index("per")]
+    if "of" in found[1:] and found[found.index("of") - 1] not in LABELS:  # type of customer
+        return found[: found.index("of")]
     return found
 
 
@@ -109,7 +111,8 @@ def is_among(word: str, known: frozenset[str]) -> bool:
 
 
 def names_a_person(heading: str) -> bool:
-    every, about = heading_words(heading), topic(heading)
+    every = heading_words(heading)
+    about = topic(heading)
     has_name = bool(NAME & set(every))
     if not about:
         return has_name
@@ -158,7 +161,8 @@ def are_people(heading: str, texts: pd.Index) -> bool:
 
 def number_people(heading: str, values: np.ndarray) -> bool:
     """Of a column's whole numbers. A few small ones may be counts, as under `passenger no`."""
-    distinct, every = np.unique(values), heading_words(heading)
+    distinct = np.unique(values)
+    every = heading_words(heading)
     if len(distinct) < 2 or np.median(distinct) < 0:
         return False
     lengths = np.floor(np.log10(np.maximum(distinct, 1))) + 1

@@ -65,7 +65,8 @@ class Source:
 
     def doubtful(self) -> pd.DataFrame:
         """The skipped lines that may be rows, by their numbers. Complete once all rows are read."""
-        width, lines = len(self.names), self.ledger.doubtful
+        width = len(self.names)
+        lines = self.ledger.doubtful
         rows = [[*cells[:width], *[""] * (width - len(cells))] for cells in lines]
         return pd.DataFrame(rows, list(lines.values()), self.names if rows else [], dtype="str")
 
