@@ -13,10 +13,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from ocgp import WeightedOneClassSVM
+from ocgp import PooledGP, WeightedOneClassSVM
 from tests.conftest import small_gp
 
-ESTIMATORS = [small_gp(), WeightedOneClassSVM()]
+ESTIMATORS = [small_gp(), PooledGP(random_state=0, n_runs=6, n_blocks=3), WeightedOneClassSVM()]
 CHANGES = {
     "OneClassGP": {
         "n_blocks": 5,
@@ -38,6 +38,13 @@ CHANGES = {
         "subset_size": 300,
         "archive_size": 3,
         "reading": ["effective_size"],
+    },
+    "PooledGP": {
+        "false_alarm_rate": 0.3,
+        "random_state": 1,
+        "n_runs": 4,
+        "n_blocks": 5,
+        "evolve": False,
     },
     "WeightedOneClassSVM": {
         "nu": 0.2,

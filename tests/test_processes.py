@@ -7,6 +7,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 from tests.conftest import ROOT, python
@@ -16,6 +17,13 @@ import numpy as np, ocgp
 X = np.random.default_rng(0).normal(size=(60, 3))
 fit = lambda seed: ocgp.OneClassGP(20, n_outliers=500, random_state=seed).fit(X)
 """
+# As far as NumPy and BLAS go. Kernels for another processor would have to be compiled.
+PLAIN_PROCESSOR = {
+    "NPY_DISABLE_CPU_FEATURES": " ".join(
+        np.show_config("dicts")["SIMD Extensions"].get("found", [])
+    ),
+    "OPENBLAS_CORETYPE": "Nehalem",
+}
 # A process that was started in the background ignores it.
 CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
 # The smallest entry kernel stands in for the engine, whose compilation is slow.
@@ -39,9 +47,10 @@ def copy(tmp_path):
 
 
 def test_the_same_seed_gives_the_same_model_in_any_process():
-    show = "print(fit(3).archive_)"
+    pool = "ocgp.PooledGP(0.1, 3, n_runs=9).fit(X).decision_function(X).tolist()"
+    show = f"print(fit(3).archive_, {pool})"
     one = python(FIT + show, OMP_NUM_THREADS="1")
-    two = python(FIT + "fit(4); " + show, OMP_NUM_THREADS="2")
+    two = python(FIT + "fit(4); " + show, OMP_NUM_THREADS="2", **PLAIN_PROCESSOR)
     assert "Program(" in one and one == two
 
 
@@ -91,7 +100,7 @@ def test_it_runs_with_nowhere_to_write(copy):
     assert [python(CUTOFF, cwd=copy, **env).split() for _ in range(2)] == [["5", "0"]] * 2
 
 
-@pytest.mark.parametrize("model", ["OneClassGP(n_blocks=n)"])
+@pytest.mark.parametrize("model", ["OneClassGP(n_blocks=n)", "PooledGP(n_blocks=n)"])
 def test_ctrl_c_stops_an_endless_fit(model):
     """The benchmark `startup` measures how soon."""
     code = FIT + CTRL_C + f"for n in (1, 10**9): ocgp.{model}.fit(X); print(flush=True)"

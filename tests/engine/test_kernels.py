@@ -90,6 +90,13 @@ def test_a_register_squared_twelve_times_gets_no_vote_and_prints_briefly():
     assert len(render(code, R, ["a"], source=False)) == 12
 
 
+def test_a_program_has_a_vote_for_each_of_its_bands():
+    codes = [effective([(ADD, 0, R)]), effective([(SUBTRACT, 0, R)])]
+    bands = [[(1, 2), (2, 3)], [(-2, -2), (-9, 0)]]
+    rows = np.array([[1.0], [2.0], [4.0], [10.0]])
+    assert vote.count_votes(codes, R, bands, (), rows).tolist() == [2, 4, 1, 0]
+
+
 def test_figure_3_takes_the_region_whose_worse_side_is_best():
     # {1, 2} has CSDs 3 and 1.8; {10, 12} has 8.6 and 9.
     assert region([1, 2, 10, 12], [0, 2.4, 20]) == ([10, 12], pytest.approx(8.6))

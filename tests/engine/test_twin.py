@@ -64,7 +64,7 @@ def test_over_a_long_run():
 @pytest.mark.parametrize(
     ("name", "digest"), [("breast", "6d3cf40c"), ("liver", "adc50814"), ("heart", "fffeb21a")]
 )
-def test_a_whole_run_finds_the_programs_that_it_found_at_54104ca(name, digest):
+def test_a_whole_run_finds_the_programs_that_were_published(name, digest):
     """Too long for the twin. The outliers need no function that processors round differently."""
     X, rng = targets(name), np.random.default_rng(0)
     outliers = X.min(axis=0) + np.ptp(X, axis=0) * (3 * rng.random((10_000, X.shape[1])) - 1)

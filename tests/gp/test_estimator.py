@@ -3,6 +3,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 
 from ocgp import OneClassGP, load, sample_outliers
 from ocgp.engine.membership import WIDTHS
@@ -11,7 +12,8 @@ from ocgp.gp.parameters import switches
 from ocgp.gp.post_processing import Ensemble
 from ocgp.study.data.planted import planted_problem
 from ocgp.study.metrics import auroc
-from tests.conftest import ROOT, small_gp
+from ocgp.study.replication.readings import Assumptions
+from tests.conftest import ROOT, examples, small_gp
 from tests.engine import twin
 
 
@@ -149,6 +151,18 @@ def test_the_progress_bar_is_off_by_default(X, capsys):
 def test_a_bad_parameter_is_named(X, bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
         small_gp(**bad).fit(X)
+
+
+def test_a_reading_of_the_study_leads_to_the_manual_which_has_the_studys_call(X):
+    with pytest.raises(ValueError, match="docs/api.md gives the call"):
+        small_gp(reading="closest").fit(X)
+    [example] = (code for code in examples("docs/api.md") if "closest = " in code)
+    names = {"normal": X, "odd": X, "OneClassGP": small_gp, "sample_outliers": sample_outliers}
+    exec(example, names)
+    choices = yaml.safe_load((ROOT / "config/config.yaml").read_text())["readings"]["closest"]
+    parameters = Assumptions(choices).parameters({})
+    assert set(names["closest"].reading) == set(parameters.pop("reading"))
+    assert parameters == {"max_fpr": names["closest"].max_fpr}
 
 
 def test_outliers_must_match_the_features(X):

@@ -11,7 +11,7 @@ from ocgp.study.data.splits import Split
 from ocgp.study.replication import baselines
 from ocgp.study.replication.nu import nu_grid
 from ocgp.study.replication.problem import Problem
-from ocgp.study.replication.readings import Reading
+from ocgp.study.replication.readings import Assumptions
 from ocgp.svm.weights import FLOOR, WEIGHTINGS
 from tests.conftest import ROOT
 
@@ -25,7 +25,7 @@ ON_THE_BOUNDARY = {
 @pytest.mark.parametrize("nu", [1e-9, 0.1, 0.5, 0.9])
 def test_it_solves_the_weighted_dual(nu):
     model = WeightedOneClassSVM(nu, n_neighbors=8).fit(ROWS)
-    w, kernel = model.weights_, rbf_kernel(ROWS, gamma=1 / (3 * ROWS.var()))
+    w, kernel = model.weights_, rbf_kernel(ROWS, gamma=1 / ROWS.var(axis=0).sum())
     alpha = optimize.minimize(
         lambda a: (a @ kernel @ a, 2 * kernel @ a),
         w / w.sum(),
@@ -50,9 +50,31 @@ def test_neighbour_weights_equal_the_obvious_loop():
 
 @pytest.mark.parametrize("gamma", ["scale", "auto"])
 def test_without_weights_it_is_scikit_learns(gamma):
-    plain = OneClassSVM(nu=0.3, gamma=gamma).fit(ROWS).decision_function(ROWS)
-    ours = WeightedOneClassSVM(0.3, gamma, "none").fit(ROWS).decision_function(ROWS)
+    centred = ROWS - ROWS.mean(axis=0)
+    plain = OneClassSVM(nu=0.3, gamma=gamma).fit(centred).score_samples(centred)
+    ours = WeightedOneClassSVM(0.3, gamma, "none").fit(ROWS).score_samples(ROWS)
     assert ours == pytest.approx(plain)
+
+
+@pytest.mark.parametrize("weighting", WEIGHTINGS)
+@pytest.mark.parametrize("gamma", ["scale", "auto", 0.7])
+@pytest.mark.parametrize("shift", [1013, -1.7e9])
+@pytest.mark.parametrize("step", [1e-9, 0.1, 1 / 3])  # Coarse values have tied neighbours.
+def test_a_constant_added_to_a_column_changes_nothing(weighting, gamma, shift, step):
+    rows = np.random.default_rng(0).normal(size=(150, 3))
+    rows = np.column_stack([(rows / step).round() * step, np.zeros(150)])
+    moved = rows + [shift, 0, 0, shift]
+    model = WeightedOneClassSVM(0.1, gamma, weighting).fit(rows)
+    other = WeightedOneClassSVM(0.1, gamma, weighting).fit(moved)
+    assert other.n_iter_ > 0
+    assert other.weights_ == pytest.approx(model.weights_, abs=1e-4)
+    # To within the solver's tolerance
+    assert other.decision_function(moved) == pytest.approx(model.decision_function(rows), abs=3e-3)
+
+
+def test_a_cap_that_libsvm_cannot_count_to_is_refused():
+    with pytest.raises(ValueError, match="max_iter must be an integer from 1 to 2147483647"):
+        WeightedOneClassSVM(max_iter=10**10).fit(ROWS)
 
 
 @pytest.mark.parametrize("weighting", WEIGHTINGS)
@@ -119,7 +141,7 @@ def sweep(grids):
     names, train = np.array(["a", "b", "c"]), rng.normal(size=(109, 3))
     split = Split(names, train, 109, ROWS, np.arange(40) < 20, np.arange(109))
     problem = Problem(split, rng.uniform(-9, 9, (10_000, 3)))
-    return baselines.SVMs.under(Reading(), problem).sweep(grids, 20)[0]
+    return baselines.SVMs.under(Assumptions(), problem).sweep(grids, 20)[0]
 
 
 def test_a_sweep_records_an_impossible_nu_and_goes_on():
