@@ -1,1 +1,1 @@
-"""Benchmarks: `python -m benchmarks [NAME ...]`. Every figure is a ratio within one run."""
+"""Benchmarks: `python -m benchmarks [NAME ...]`. Compare times only within one run."""

@@ -2,18 +2,7 @@ import argparse
 import os
 from importlib import import_module
 
-NAMES = [
-    "engine",
-    "interpreter",
-    "scoring",
-    "scaling",
-    "workflow",
-    "startup",
-    "detector",
-    "commands",
-    "rules",
-    "accusations",
-]
+NAMES = ["engine", "pool", "interpreter", "scoring", "scaling", "workflow", "startup"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)}")

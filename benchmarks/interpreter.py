@@ -16,7 +16,8 @@ from ocgp.compiling.jit import OPTIONS
 from ocgp.engine import interpreter, membership, pareto, vote
 from ocgp.engine.program import ADD, DIVIDE, MAX_REGISTERS, encode
 
-N_TREES, N_FEATURES = 1000, 9
+N_TREES = 1000
+N_FEATURES = 9
 
 
 def random_tree(rng: np.random.Generator, n_operations: int) -> list | int:
@@ -43,10 +44,8 @@ def linear(tree: list | int, register: int = 0, free: list[int] | None = None) -
 
 
 def ours(codes: list[list[int]], X: np.ndarray) -> tuple[float, np.ndarray]:
-    (machine, _), out = (
-        next(vote.chunks(X, MAX_REGISTERS)),
-        np.zeros((len(codes), len(X)), np.float32),
-    )
+    machine, _ = next(vote.chunks(X, MAX_REGISTERS))
+    out = np.zeros((len(codes), len(X)), np.float32)
     return seconds(vote.run_all, machine, vote.pack(codes), len(X), out, 0, repeats=30), out
 
 
@@ -79,7 +78,9 @@ def limits(rng: np.random.Generator) -> None:
 
 
 def vector_instructions() -> None:
-    values, counts, band = np.zeros(128, np.float32), np.zeros(128, np.uint32), np.float32(0)
+    values = np.zeros(128, np.float32)
+    counts = np.zeros(128, np.uint32)
+    band = np.float32(0)
     for function, args in [
         (interpreter.run, (interpreter.new_machine(1, 1, 1), vote.pack([[]]), 0, 1)),
         (membership.tally, (values, band, band, counts)),

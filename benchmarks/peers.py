@@ -28,7 +28,8 @@ def operon(trees: list, X: np.ndarray) -> Callable[[], np.ndarray]:
         return [*postfix(tree[2]), *postfix(tree[1]), operators[tree[0]]()]
 
     built = [pyoperon.Tree(postfix(tree)).UpdateNodes() for tree in trees]
-    out, rows = np.zeros(len(trees) * len(X), np.float32), pyoperon.Range(0, len(X))
+    out = np.zeros(len(trees) * len(X), np.float32)
+    rows = pyoperon.Range(0, len(X))
 
     def work() -> np.ndarray:
         pyoperon.EvaluateTrees(built, dataset, rows, out, 1)

@@ -20,7 +20,8 @@ def fit(size: dict[str, int]) -> float:
 
 def main() -> None:
     fit(BASE)  # Compile.
-    time, memory = fit(BASE), peak_megabytes(fit, BASE)
+    time = fit(BASE)
+    memory = peak_megabytes(fit, BASE)
     print(f"{BASE}: {time:.2f} s, {memory:.1f} MB")
     for name, value in BASE.items():
         size = BASE | {name: 10 * value}

@@ -11,21 +11,21 @@ import time
 
 import numpy as np
 
-from ocgp import FormulaDetector, OneClassGP
+from ocgp import OneClassGP, PooledGP
 
 FIT = """
 import time
-start = time.perf_counter()
+start = time.process_time()
 import numba, numpy, sklearn.base
-print(time.perf_counter() - start)
+print(time.process_time() - start)
 import ocgp
 ocgp.OneClassGP(1, max_fpr=1).fit(numpy.eye(8)).predict(numpy.eye(8))
-print(time.perf_counter() - start)
+print(time.process_time() - start)
 """
 
 
 def first_fit(cache: str) -> list[float]:
-    """Seconds until the libraries are imported, and until the fit ends."""
+    """Processor seconds until the libraries are imported, and until the fit ends."""
     env = {**os.environ, "NUMBA_CACHE_DIR": cache}
     return list(map(float, subprocess.check_output([sys.executable, "-c", FIT], env=env).split()))
 
@@ -42,8 +42,8 @@ def ctrl_c_delay(small: object, endless: object) -> float:
 
 def main() -> None:
     gp = ctrl_c_delay(OneClassGP(9), OneClassGP(10**9))
-    detector = ctrl_c_delay(FormulaDetector(n_rounds=1), FormulaDetector(n_rounds=10**9))
-    print(f"Ctrl-C stops the GP in {gp:.2f} s, and the detector in {detector:.2f} s")
+    pool = ctrl_c_delay(PooledGP(n_runs=1), PooledGP(n_runs=10**6))
+    print(f"Ctrl-C stops the GP in {gp:.2f} s, and the pool in {pool:.2f} s")
     with tempfile.TemporaryDirectory() as cache:
         cold = first_fit(cache)[1]
         libraries, warm = min((first_fit(cache) for _ in range(5)), key=lambda times: times[1])

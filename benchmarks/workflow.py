@@ -31,7 +31,8 @@ def main() -> None:
     def total(logs: list[str]) -> float:
         return sum(map(seconds, logs))
 
-    longest, whole = max(map(chain, jobs.index), key=total), total(list(jobs.index))
+    longest = max(map(chain, jobs.index), key=total)
+    whole = total(list(jobs.index))
     for log in longest:
         print(f"{seconds(log):6.0f} s  {jobs.loc[log, 'rule']}")
     print(f"{len(jobs)} jobs take {whole / 60:.1f} minutes of processor time")
