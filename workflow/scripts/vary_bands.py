@@ -73,7 +73,7 @@ def aurocs_on_split(
     sizes = [*(size for size in POOL_SIZES if size < n_runs), n_runs]
     for evolved, programs, own_votes in [
         (True, one.programs, one.votes),
-        (False, list(unevolved["programs"]), np.stack(unevolved["votes"])),
+        (False, list(map(list, unevolved["programs"])), np.stack(unevolved["votes"])),
     ]:
         by_band = votes_by_band(programs, own_votes, scaled, reading.parameters(gp))
         for band, votes in by_band.items():
