@@ -3,6 +3,7 @@
 import html
 import os
 import re
+import shutil
 import site
 import subprocess
 import sys
@@ -14,6 +15,7 @@ import pytest
 
 from ocgp import __version__, load
 from ocgp.study.encoding import Encoding
+from ocgp.study.jobs.pages import execute, to_markdown
 from tests.conftest import ROOT, examples, python
 
 NAMES = ["a'); import os #", "<b>x</b>", "$x_$"]
@@ -119,6 +121,20 @@ def test_the_page_opens_with_the_answer_and_marks_what_used_test_labels(studied)
     assert re.search(verdict, answer)
     assert chosen.startswith("Chosen on test labels") and "| Accepting every row | 75.0 |" in chosen
     assert last.endswith(f"```python\n{(studied / PUMP / 'fit.py').read_text()}```\n")
+
+
+@pytest.mark.parametrize(
+    ("answer", "opening"),
+    [("too few rows", "The rows are too few to tell"), ("guessing", "No method is clearly above")],
+)
+def test_a_page_without_an_answer_names_no_best_method(studied, tmp_path, answer, opening):
+    shutil.copytree(studied / PUMP, tmp_path, dirs_exist_ok=True)
+    path = tmp_path / "tables/answer.csv"
+    pd.read_csv(path).assign(answer=answer).to_csv(path, index=False)
+    settings = {"NOTEBOOKS": str(ROOT / "notebooks"), "RESULTS": ".", "PAGE": "report"}
+    prose = to_markdown(execute(ROOT / "notebooks/table.ipynb", tmp_path, **settings))
+    assert f"## The answer\n\n**{opening}" in prose and "no reason to trust it" in prose
+    assert not any(words in prose for words in ("is best", "tie for best", "rival"))
 
 
 def test_a_users_words_are_on_the_page_as_text(studied, pump):

@@ -19,6 +19,7 @@ from own_table.formulas import features, simplify, written
 SHOWN = 3
 MAX_NAMES = 4  # in a formula that is easy to read
 MAX_INSTRUCTIONS = 20  # A longer program's formula can grow too long to write out.
+MIN_SHARE = 0.1  # of the training targets in a band. With fewer, it describes a few rows.
 SHUFFLES = 5
 
 
@@ -53,7 +54,7 @@ def readable(
     unrelated = shuffled(split.targets)
     rows = []
     for program, code in zip(programs.to_dict("records"), codes, strict=True):
-        if len(code) > MAX_INSTRUCTIONS:
+        if len(code) > MAX_INSTRUCTIONS or program["dr"] < MIN_SHARE:
             continue
         value = simplify(code, n_registers, names, by_zero)
         if len(features(value)) > MAX_NAMES or constant.issuperset(features(value)):

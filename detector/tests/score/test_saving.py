@@ -168,3 +168,10 @@ small_detector().fit(invoices(400, np.random.default_rng(0))).save(sys.argv[1] +
     a, b = (json.loads(path.read_text())["model"] for path in tmp_path.glob("*-awkward.json"))
     del a["fitted"]["strict"], b["fitted"]["strict"]
     assert a == b
+
+
+def test_the_export_takes_a_word_for_a_gap_as_the_model_does(X):
+    model = small_detector().fit(X)
+    rows = X[:2].astype(object)
+    rows.loc[0, "a"] = "(blank)"
+    assert exported(model)["score_samples"](rows) == pytest.approx(model.score_samples(rows))

@@ -200,3 +200,9 @@ def test_short_ids_that_repeat_are_no_categories(name, form, n_values, kind):
     table = pd.DataFrame({name: [form.format(1 + 3 * (k % n_values)) for k in ROWS]})
     assert Schema.learn(table, Options()).columns[name].kind == kind
     assert Schema.learn(table, Options(categorical=[name])).names("category") == [name]
+
+
+@pytest.mark.parametrize(("n_words", "kind"), [(40, "number"), (60, "category")])
+def test_words_for_a_gap_are_gaps_unless_they_outnumber_the_numbers(n_words, kind):
+    table = pd.DataFrame({"rooms": ["missing"] * n_words + ["2", "3"] * (50 - n_words // 2)})
+    assert Schema.learn(table, Options()).columns["rooms"].kind == kind

@@ -202,7 +202,8 @@ class Check:
         """For each row that a looser setting would let pass: the words that say so."""
         found: dict[int, str] = {}
         for setting, looser in rule.looser(self.columns).items():
-            rows = np.flatnonzero(rule.test(cells)[1] & ~looser.test(cells)[1]).tolist()
+            broken = np.flatnonzero(rule.test(cells)[1])
+            rows = broken[~looser.test(cells.take(broken, rule.needs))[1]].tolist()
             found = dict.fromkeys(rows, f"; `{setting}` would excuse it") | found
         return found
 

@@ -176,7 +176,7 @@ class Expression:
         value = cells.encode(beside, [text]) if beside else np.array([as_number(text)])
         is_long = re.fullmatch(r"\d{16,30}", text) and value[0] == float(text)
         rest = np.array([float(int(text) - int(value[0]))]) if is_long else None
-        return Figure(*(np.full(len(cells), part[0]) for part in Figure.of(value, rest)))
+        return Figure(*(np.broadcast_to(part, len(cells)) for part in Figure.of(value, rest)))
 
     def value(self, node: Any, cells: Cells, beside: str = "") -> np.ndarray:
         return self.figure(node, cells, beside).total
@@ -184,7 +184,9 @@ class Expression:
     def lead(self, cells: Cells, left: ast.expr, right: ast.expr) -> Figure:
         """How far the left side is above the right."""
         beside = self.name(left) or self.name(right)
-        return arithmetic.subtract(*(self.figure(side, cells, beside) for side in (left, right)))
+        one = self.figure(left, cells, beside)
+        other = self.figure(right, cells, beside)
+        return arithmetic.subtract(one, other)
 
     def float32_noise(self, cells: Cells, left: ast.expr, right: ast.expr) -> np.ndarray:
         """How far the lead may be from that of the figures which its float32 stand for."""

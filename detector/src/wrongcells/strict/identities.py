@@ -141,11 +141,13 @@ class Identity(Rule):
     def bound(self, cells: Cells, result: np.ndarray) -> np.ndarray:
         """The most that rounding can explain."""
         bound = self.result_steps(cells, result)
-        if self.rounding in (None, RESULT) and not self.inputs_rounded_to:
+        rounded = self.inputs
+        if self.rounding in (None, RESULT):
+            rounded = list(self.inputs_rounded_to or ())
+        if not rounded and self.rounding not in (DECIMALS, ALL):
             return bound / 2
         blur = np.zeros(len(cells))
-        is_stated = self.rounding in (None, RESULT)
-        for name in self.inputs_rounded_to or () if is_stated else self.inputs:
+        for name in rounded:
             if (step := self.input_steps(cells, name)).any():
                 blur += or_zero(np.abs(self.slope(cells, name)) * step / 2)
         if self.rounding in (DECIMALS, ALL):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ocgp.cells import spelling
+from ocgp.cells import numbers, spelling
 from ocgp.cells.numbers import PLAIN, Marks
 from ocgp.cells.spelling import HOURS, MISSING
 from ocgp.cells.text import clean_text
@@ -82,7 +82,7 @@ def column_type(name: str, column: pd.Series, marks: Marks | None) -> ColumnType
     unit = usual_unit(text, marks or PLAIN)
     # A few codes such as "1" and "2" are categories if someone has stored them as text.
     are_codes = not (marks or unit or column.dtype == object) and clean_text(text).nunique() <= FEW
-    if not are_codes and are_numbers(text, read_numbers(text, marks or PLAIN, unit)):
+    if not are_codes and holds_numbers(text, marks or PLAIN, unit):
         return NUMBERS._replace(unit=unit) if unit else of_numbers(name, column, marks or PLAIN)
     filled = text[~clean_text(text).isin([*MISSING, *(marks or PLAIN).gaps])]
     if dates.are_dates(filled):
@@ -99,6 +99,14 @@ def sample(column: pd.Series) -> pd.Series:
 def mostly(holds: np.ndarray | pd.Series, share: float = NEARLY_ALL) -> bool:
     """One exception never decides."""
     return bool(holds.sum() > share * len(holds) or holds.sum() == len(holds) - 1 > 1)
+
+
+def holds_numbers(text: pd.Series, marks: Marks, unit: str) -> bool:
+    """Words such as `missing` are gaps among numbers, but categories if they outnumber those."""
+    bare = numbers.read_numbers(text, marks, unit)
+    if np.isinf(bare).sum() >= np.isfinite(bare).sum():
+        return False
+    return are_numbers(text, read_numbers(text, marks, unit) if np.isinf(bare).any() else bare)
 
 
 def are_numbers(text: pd.Series, values: np.ndarray) -> bool:
