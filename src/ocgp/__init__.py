@@ -1,4 +1,4 @@
-"""One-class genetic programming (Curry and Heywood, 2007), its baselines, and a successor."""
+"""One-class genetic programming (Curry and Heywood, 2007), its baselines, and a pool of its runs."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from wrongcells.strict.rules_file import check_rules, write_rules
     from wrongcells.tables.reader import read_table
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "FormulaDetector",
     "OneClassGP",

@@ -37,7 +37,7 @@ class WeightedOneClassSVM(Detector):
         Otherwise the training score that comes nearest to that share.
     """
 
-    centre_: np.ndarray
+    centre_: np.ndarray | float = 0.0  # for a pickle that has none
     weights_: np.ndarray
     svm_: OneClassSVM
 
