@@ -1,4 +1,4 @@
-"""One-class genetic programming (Curry and Heywood, 2007), its baselines, and a pool of its runs."""
+"""One-class genetic programming (Curry and Heywood, 2007), its pool, and their baselines."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
