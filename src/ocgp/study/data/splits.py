@@ -83,6 +83,7 @@ def make_split(
     table: pd.DataFrame, settings: dict[str, Any], number: int
 ) -> tuple[Split, Encoding]:
     features = table.iloc[:, :-1]
+    features.attrs = {}  # pandas would copy them at every step.
     is_target = table.iloc[:, -1].to_numpy()
     train, rest, test = split_rows(is_target, settings["split_seed"], number)
     rest = rest[: most_held_out((~is_target).sum(), len(table)) - (~is_target[test]).sum()]
