@@ -52,8 +52,16 @@ def labelled(claims: pd.DataFrame) -> pd.DataFrame:
     ).sort_values("place", kind="stable")
 
 
+def coloured(verdict: str, words: str) -> str:
+    return f'<span class="mark {verdict.replace(" ", "-")}">{words}</span>'
+
+
+def sign(verdict: str) -> str:
+    return coloured(verdict, SIGNS[verdict])
+
+
 def mark(verdict: str) -> str:
-    return f'<span class="mark {verdict.replace(" ", "-")}">{SIGNS[verdict]}&nbsp;{verdict}</span>'
+    return coloured(verdict, f"{SIGNS[verdict]}&nbsp;{verdict}")
 
 
 def verdict(claim: pd.Series, *notes: str) -> str:

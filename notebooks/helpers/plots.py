@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from helpers.style import BLUE, GREEN, GREY, PALE, RED, as_percent, log_x, look, panels
+from helpers.words import count
 from ocgp.study.names import METHODS, WEIGHTINGS
 
 CONTROLS: dict[str, dict[str, Any]] = {
@@ -121,6 +122,27 @@ def kernel_widths(widths: pd.DataFrame) -> Figure:
     return figure
 
 
+def pool_leads(summary: pd.DataFrame, methods: list[str]) -> Figure:
+    """From adbench_summary.csv, with a panel for each group of sets."""
+    leads = summary.query("method == 'pooled_gp' and against in @methods")
+    titles = [count(row.n_sets, f"{row.sets} set") for row in leads.itertuples()]
+    figure, parts = by_dataset(leads.assign(dataset=titles), 0.7 + 0.26 * len(methods), sharex=True)
+    for ax, rows in parts:
+        y = rows["against"].map(methods.index)
+        draw_differences(ax, rows, y)
+        ax.set_yticks(range(len(methods)), [METHODS[method] for method in methods])
+        ax.set(xlabel="The pooled GP's lead in AUROC", ylim=(len(methods) - 0.5, -0.5))
+    return figure
+
+
+def draw_differences(ax: Axes, rows: pd.DataFrame, y: pd.Series) -> None:
+    """Each `mean` with its interval. A tie is hollow."""
+    fill = np.where(rows["outcome"] == "tie", "white", BLUE)
+    ax.axvline(0, color="black", linewidth=0.8)
+    ax.hlines(y, rows["low"], rows["high"], color=BLUE)
+    ax.scatter(rows["mean"], y, 30, fill, edgecolors=BLUE, zorder=3)
+
+
 def undominated(points: pd.DataFrame) -> pd.DataFrame:
     ordered = points.sort_values(["fpr", "dr"], ascending=[True, False])
     return ordered[ordered["dr"] > ordered["dr"].cummax().shift(fill_value=-1)]
@@ -199,11 +221,7 @@ def variant_changes(changes: pd.DataFrame) -> Figure:
     labels = list(changes["label"].unique())
     figure, parts = by_dataset(changes, 0.8 + 0.36 * len(labels), columns=4, sharex=True)
     for ax, rows in parts:
-        y = rows["label"].map(labels.index)
-        fill = np.where(rows["outcome"] == "tie", "white", BLUE)
-        ax.axvline(0, color="black", linewidth=0.8)
-        ax.hlines(y, rows["low"], rows["high"], color=BLUE)
-        ax.scatter(rows["mean"], y, 30, fill, edgecolors=BLUE, zorder=3)
+        draw_differences(ax, rows, rows["label"].map(labels.index))
         ax.set_yticks(range(len(labels)), [textwrap.fill(label, 24) for label in labels])
         ax.set(xlabel="Change in AUROC", ylim=(len(labels) - 0.5, -0.5))
         ax.locator_params(axis="x", nbins=4)
