@@ -21,9 +21,10 @@ from ocgp.study.replication.readings import DATA, EVOLUTION, OUTLIERS, POST, SVM
 
 def check_baselines():
     for name, spec in configs.baselines(config).items():
-        from ocgp.study.rivals import baseline  # Slow to import, and most configs have none.
+        # Slow to import, and most configs have no baseline.
+        from ocgp.study.jobs.baselines import check_baseline
 
-        baseline(name, spec)
+        check_baseline(name, spec)
 
 
 def settings_of(name):
