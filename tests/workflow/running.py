@@ -1,5 +1,6 @@
 """Running the workflow from tests. As a script, it compares a second run with a first."""
 
+import fcntl
 import os
 import re
 import subprocess
@@ -13,6 +14,14 @@ ROOT = Path(__file__).parents[2]
 QUICK = str(ROOT / "config/quick.yaml")
 # Times, and what holds them or a path.
 TIMED = re.compile(r"logs/|archives/|(^|/)\.|timings|config.yaml|\.(txt|html|md|ipynb|png)$")
+
+
+def compile_once():
+    """Compile the checkout's engine, so that no copy of it has to. A second caller waits."""
+    code = "from ocgp.study.replication.runs import compile_engine; compile_engine()"
+    with open(__file__) as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def command(*args, root=ROOT, python=sys.executable):

@@ -17,6 +17,7 @@ from ocgp import __version__, load
 from ocgp.study.encoding import Encoding
 from ocgp.study.jobs.pages import execute, to_markdown
 from tests.conftest import ROOT, examples, python
+from tests.workflow.running import compile_once
 
 NAMES = ["a'); import os #", "<b>x</b>", "$x_$"]
 PUMP = "results/quick/pump"
@@ -43,6 +44,7 @@ def ocgp(tmp_path_factory):
     pip = [sys.executable, "-m", "pip", "--python", folder / "env/bin/python"]
     subprocess.run([*pip, "install", "--no-deps", *folder.glob("*.whl")], check=True)
     (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    compile_once()
     for sources in (ROOT / "src", ROOT / "detector/src"):
         for kernel in sources.rglob("*.nbc"):  # Compiling them again would take a minute.
             copy = packages / kernel.relative_to(sources)
@@ -119,6 +121,7 @@ def test_the_page_opens_with_the_answer_and_marks_what_used_test_labels(studied)
     gap = fair["gp"] - fair.drop(["gp", "gp_companion", "pooled_gp"]).max()
     verdict = rf"Paper's GP \(default\) is clearly worse than .* the difference is −{-gap:.3f}"
     assert re.search(verdict, answer)
+    assert "60 blocks, or rounds, where the paper has 2,000" in answer
     assert chosen.startswith("Chosen on test labels") and "| Accepting every row | 75.0 |" in chosen
     assert last.endswith(f"```python\n{(studied / PUMP / 'fit.py').read_text()}```\n")
 

@@ -47,7 +47,8 @@ def fit_and_explain(
 
 if __name__ == "__main__":
     with logged(snakemake):
-        table, settings = pd.read_parquet(snakemake.input.table), snakemake.params.settings
+        table = pd.read_parquet(snakemake.input.table)
+        settings = snakemake.params.settings
         model, explained = fit_and_explain(table, settings["split_seed"], settings["table"])
         model.save(snakemake.output.model)
         explained.to_csv(snakemake.output.explained, index=False)
