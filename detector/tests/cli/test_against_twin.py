@@ -25,10 +25,10 @@ def written(number, decimals):
 
 
 def random_row(rng, formulas, decimals, is_long):
-    size = 10**18 if is_long else 10 ** rng.choice([3, 4, 6, 8, 13])
+    size = 10 ** rng.choice([16, 18] if is_long else [3, 4, 6, 8, 13])
     b = rng.randrange(size, 2 * size)
     a = b + rng.choice([0, 1, 7, rng.randrange(size)])
-    places = 0 if is_long else 2
+    places = decimals if is_long else 2
     shop = rng.choice(list(formulas))
     row = {
         "shop": shop,
@@ -63,7 +63,7 @@ def random_case(rng):
     formulas = dict.fromkeys(["east", "west", "north"], rng.choice(choices))
     if is_grouped:
         formulas = {shop: rng.choice(choices) for shop in formulas}
-    decimals = 0 if is_long else rng.choice([0, 1, 2, 2])
+    decimals = rng.choice([0, 2] if is_long else [0, 1, 2, 2])
     table = [random_row(rng, formulas, decimals, is_long) for _ in range(rng.choice([2, 5, 30]))]
     for _ in range(rng.choice([0, 1, 1, 2])):
         spoil(rng, rng.choice(table[1:]))

@@ -54,6 +54,28 @@ def check_dates(text: str, cells: Cells, kinds: Mapping[str, Counts | None]) -> 
                 f"compared with {ast.unparse(right)}, which is "
                 f"{NAMES.get(other, 'a sum of dates')}. {FORMS}"
             )
+        for span, limit in ((left, right), (right, left)):
+            if is_between_times(expression, span, kinds) and is_a_day_or_more(expression, limit):
+                raise InputError(
+                    f"{ast.unparse(span)} is in days, and so never reaches {ast.unparse(limit)}. "
+                    f"For hours, write 24 * ({ast.unparse(span)})."
+                )
+
+
+def is_between_times(
+    expression: Expression, node: ast.expr, kinds: Mapping[str, Counts | None]
+) -> bool:
+    match node:
+        case ast.BinOp(end, ast.Sub(), start):
+            return all(kinds.get(expression.name(part)) == TIMES for part in (end, start))
+        case ast.Call(_, [part]):
+            return is_between_times(expression, part, kinds)
+    return False
+
+
+def is_a_day_or_more(expression: Expression, node: ast.expr) -> bool:
+    text = expression.literal(node) or ""
+    return is_number(text) and abs(as_number(text)) >= 1
 
 
 def compared(expression: Expression) -> list[tuple[ast.expr, ast.expr]]:

@@ -16,7 +16,7 @@ def with_order(schema: Schema, orders: dict[str, bool]) -> Schema:
     columns = dict(schema.columns)
     for name, is_day_first in orders.items():
         format = dates.in_order(columns[name].format, is_day_first)
-        columns[name] = columns[name]._replace(format=format)
+        columns[name] = columns[name]._replace(format=format, day_first=is_day_first)
     return replace(schema, columns=columns)
 
 

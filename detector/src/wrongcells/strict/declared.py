@@ -167,7 +167,7 @@ class RulesFile:
         """With each column under one of these names."""
         exact = set(names)
         loose = {key(name): name for name in names}
-        with_hashes = [name for name in map(str, names) if " #" in name]
+        with_hashes = [name for name in map(str, names) if "#" in name[1:]]
 
         def rename(name: str) -> str:
             if name not in exact and key(name) not in loose:

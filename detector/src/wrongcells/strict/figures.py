@@ -11,6 +11,7 @@ CENT = 0.01
 MAX_DECIMALS = 22
 EPSILON = float(np.finfo(float).eps)
 EXACT_BELOW = 2.0**53  # A float holds every smaller whole number.
+LONG_AMOUNT = 1e11  # In a sum of larger ones, the errors of floats may add up to a cent.
 DATE_PLACES = (1.0, 1 / 1440, 1 / DAY)  # a day, a minute and a second
 NANOSECOND = 1e-9 / DAY
 
@@ -52,15 +53,20 @@ def first_fitting(values: np.ndarray, steps: list[float], noise: np.ndarray) -> 
 
 
 def rests(values: np.ndarray, written: pd.Series, decimal: str) -> np.ndarray:
-    """What each number that is too large for a float has beyond it. NaN for every other cell."""
+    """What each long whole number or amount in cents has beyond its float. NaN for other cells."""
     found = np.full(len(values), np.nan)
-    rows = np.flatnonzero(np.isfinite(values) & (np.abs(values) >= EXACT_BELOW))
+    is_long = np.abs(values) >= EXACT_BELOW
+    if written.dtype.kind == "O":
+        large = np.flatnonzero(np.abs(values) >= LONG_AMOUNT)
+        text = written.iloc[large].astype("str")
+        is_long[large] |= text.str.contains(rf"[{decimal}]\d\d?0*\s*$").to_numpy(bool)
+    rows = np.flatnonzero(np.isfinite(values) & is_long)
     in_full = re.compile(rf"\s*([-+]?\d(?:[^\w{decimal}]?\d)*)(?:[{decimal}](\d*))?\s*")
     for row, text in zip(rows, written.iloc[rows].astype("str").tolist(), strict=True):
         if match := in_full.fullmatch(text):
             whole = int(re.sub(r"[^-\d]", "", match[1]))
             fraction = math.copysign(float(f"0.{match[2] or 0}"), whole)
-            found[row] = whole - int(values[row]) + fraction
+            found[row] = whole - int(values[row]) - math.fmod(values[row], 1) + fraction
     return found
 
 

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 
@@ -61,6 +61,11 @@ class Identity(Rule):
                 self.column, self.left, self.right = name(left), left, right
         self.inputs = [other for other in self.inputs if other != self.column]
         self.column = self.column or self.inputs[0]
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if "digits" not in state:  # In a pickle of 0.3.0, 0 stood for a place that was not given.
+            self.rounded_to = self.rounded_to or None
 
     @property
     def names(self) -> list[str]:

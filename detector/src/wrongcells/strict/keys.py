@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ocgp.errors import InputError
-from wrongcells.strict.cells import Cells, Column, Value, evenly, together
+from wrongcells.strict.cells import Cells, Column, Value, evenly, period, together
 from wrongcells.strict.exceptions import with_exceptions
 from wrongcells.strict.expression import literal, symbol
 from wrongcells.strict.rule import MIN_ROWS, Allowance, Rule, fit_a_float, without_chains
@@ -62,8 +62,19 @@ class Key(Rule):
         return dict(zip([*self.key, self.gives], zip(*self.values, strict=True), strict=True))
 
     def seen(self, cells: Cells) -> Cells:
-        """With no gap where a cell has a word, such as N/A, that is among the `values`."""
-        return cells.changed({n: cells.naming(n, {*own}) for n, own in self.listed().items()})
+        """With no gap where a cell has a word, such as N/A, that is among the `values`.
+
+        A listed year, month or day stands in for each of its moments.
+        """
+        found = {}
+        for name, values in self.listed().items():
+            found[name] = cells.naming(name, {*values})
+            if values and name in self.key and cells.columns[name].kind == DATE:
+                distinct = list(dict.fromkeys(values))
+                places = cells.holds(name, distinct)
+                codes = cells.encode(name, distinct)
+                found[name] = np.where(places < 0, found[name], codes[places])
+        return cells.changed(found)
 
     def gather(self, cells: Cells) -> dict[str, np.ndarray]:
         seen = self.seen(cells)
@@ -71,6 +82,11 @@ class Key(Rule):
 
     def within(self, whole: Cells) -> Self:
         listed = self.listed()
+        for value in listed[self.gives] if whole.columns[self.gives].kind == DATE else ():
+            if (ends := period(value)) and ends[0] < ends[1]:
+                raise InputError(
+                    f"a key gives one date, and {value} has many. Write `expressions` with a `by`."
+                )
         lines = np.array([whole.encode(name, listed[name]) for name in self.names])
         is_listed = np.isin(together([whole[n] for n in self.key]), together(list(lines[1:])))
         pairs = self.pairs(whole, is_listed)
@@ -114,7 +130,7 @@ class Key(Rule):
         return f"{joined(self.key, 'and')} give{'s' * (len(self.key) == 1)} {self.gives}"
 
     def repairs(self, cells: Cells) -> Iterator[tuple[str, np.ndarray]]:
-        yield self.gives, self.given(cells)
+        yield self.gives, self.given(self.seen(cells))
         # The key is only suspect if another would give this value.
         assert self.lines is not None
         for name, line in zip(self.key, self.lines[1:], strict=True):

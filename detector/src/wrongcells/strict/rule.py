@@ -9,6 +9,7 @@ import numpy as np
 
 from wrongcells.strict.cells import Cells, Column
 from wrongcells.strict.expression import parse
+from wrongcells.strict.figures import CENT
 from wrongcells.tables.schema import NUMBER
 from wrongcells.tables.text import clipped
 
@@ -191,8 +192,12 @@ class ColumnRule(CellRule):
 
 def fit_a_float(cells: Cells, names: list[str]) -> np.ndarray:
     """The rows in which a rule that looks values up can tell these cells from their neighbours."""
-    numbers = [name for name in names if cells.columns[name].kind == NUMBER]
-    return ~np.any([np.zeros(len(cells)), *map(cells.rest_or_zero, numbers)], axis=0)
+    found = np.ones(len(cells), bool)
+    for name in names:
+        if cells.columns[name].kind == NUMBER:
+            is_coarse = np.spacing(np.abs(cells[name])) > CENT
+            found &= ~(is_coarse & (cells.rest_or_zero(name) != 0))
+    return found
 
 
 def is_among(places: np.ndarray, ordered: np.ndarray) -> np.ndarray:

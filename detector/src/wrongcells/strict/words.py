@@ -54,7 +54,9 @@ class Date(Number):
     day_first: bool | None = None  # as in 31/01/2024
 
     def expected(self) -> str:
-        return "a date or a time"
+        if self.day_first is None:
+            return "a date or a time"
+        return f"a date with the {'day' if self.day_first else 'month'} first"
 
 
 READABLE = {NUMBER: Number, DATE: Date}

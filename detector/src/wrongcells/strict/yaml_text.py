@@ -81,12 +81,12 @@ def line_of(part: Any) -> int:
 def refuse_cut_names(entry: Any, names: Collection[str]) -> None:
     """To YAML, the end of `Order #` is a comment. After two spaces, a longer one is meant so."""
     for text in (text for text in texts_in(entry) if text.comment):
-        for name in (name for name in names if " #" in name):
-            start, _, end = key(name).partition(" #")
+        for name in names:
+            start, _, end = key(name).partition("#")
             comment = key(text.comment)
             end = f"#{end}"
             is_cut = comment == end or (text.comment[1] == "#" and comment.startswith(end))
-            if is_cut and re.search(rf"(?<!\w){re.escape(start)}$", key(text)):
+            if is_cut and re.search(rf"(?<!\w){re.escape(start.strip())}$", key(text)):
                 raise Mistake(
                     f"a # starts a comment, and so cuts the name {quoted(name)}. Put the whole "
                     "value in quotes, or two spaces before a comment.",

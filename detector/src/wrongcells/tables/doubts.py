@@ -8,9 +8,12 @@ from wrongcells.tables.header import Head, filled, is_word
 
 NOTE = re.compile(
     r"[*#†‡§©(\[¹²³]|--|//|==|\d\) |[^:]{1,40}:(?!\d)"
-    r"|(?:sources?|(?:foot)?notes?|n\.?b\.|copyright|confidential|continued|disclaimer)\b"
-    r"|(?:report |data )?(?:generated|exported|printed|created|downloaded|extracted|updated)\b"
-    r"|page \d|end of\b|(?:end|eof)$|all (?:figures|amounts|prices|values|rights)\b"
+    r"|(?:sources?|(?:foot)?notes?)(?:$| ?[-–—.\d])|n\.?b\.|copyright\b"
+    r"|(?:confidential|continued|disclaimer)\b"
+    r"|(?:report |data )?(?:generated|exported|printed|created|downloaded|extracted|updated)"
+    r" (?:\d|(?:on|at|by|from|with|in)\b)"
+    r"|page \d+(?: ?(?:of|/) ?\d+)?$|end of\b|(?:end|eof)$"
+    r"|all (?:figures|amounts|prices|values|rights)\b"
     r"|\d+ (?:rows|records)\b"
 )
 SENTENCE_WORDS = 4
@@ -28,7 +31,11 @@ UNIT = re.compile(
     r"|int(?:eger)?\d*|float\d*|double|real|decimal|numeric|continuous|discrete|currency|date"
     r"|time(?:stamp)?|utc.*|gmt|iso.*|[ymdhs]+(?:[-/:. t][ymdhs]+)+"
 )
-NO_FIGURE = re.compile(r"unk.*|free|tb[acd]|pending|nil|void|cancel.*|n?o|yes|x+|\?+|.*\bnot?\b.*")
+NO_FIGURE = re.compile(
+    r"unk.*|free|tb[acd]|pending|nil|void|cancel.*|n?o|yes|x+|\?+|.*\bnot?\b.*"
+    r"|zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+)
+DASHES = re.compile("[-–—]+")
 
 
 def is_note(cells: list[str], head: Head, is_apart: bool) -> bool:
@@ -41,16 +48,19 @@ def is_note(cells: list[str], head: Head, is_apart: bool) -> bool:
     if is_apart:
         is_full = len(texts) == head.width and len(words) < SENTENCE_WORDS * len(texts)
         return not (is_as_wide and texts[1:] and (is_full or head.numerals(cells)))
-    # A row would have its separators, and a name no full stop after so many words.
+    # A name such as Bank of the West has no full stop. Without one, it takes twice the words.
     is_sentence = len(words) >= SENTENCE_WORDS and sum(map(str.islower, words)) > 1
-    return is_sentence and (not is_as_wide or words[-1].endswith("."))
+    is_long = len(words) >= 2 * SENTENCE_WORDS and not is_as_wide
+    return is_sentence and (is_long or words[-1].endswith("."))
 
 
 def are_units(cells: list[str], head: Head) -> bool:
     """Of a line of words under the header. An unknown unit counts if the line names nobody."""
     over_numbers = [key(cells[i]) for i in head.numeric if i < len(cells) and is_word(cells[i])]
-    if all(UNIT.fullmatch(word) for word in over_numbers):
-        return True
     others = [key(c) for i, c in enumerate(cells) if i in head.used and i not in head.numeric]
-    names_nobody = bool(others) and all(not c or UNIT.fullmatch(c) for c in others)
-    return names_nobody and not any(NO_FIGURE.fullmatch(word) for word in over_numbers)
+    names_nobody = all(not c or UNIT.fullmatch(c) for c in others)
+    if all(UNIT.fullmatch(word) for word in over_numbers):
+        # Beside a name, dashes alone are more likely a row's gaps than units.
+        return names_nobody or not all(DASHES.fullmatch(word) for word in over_numbers)
+    stands_for_a_figure = any(NO_FIGURE.fullmatch(word) for word in over_numbers)
+    return bool(others) and names_nobody and not stands_for_a_figure

@@ -57,6 +57,7 @@ class ColumnType(NamedTuple):
     unit: str = ""  # of numbers, such as "$" or "hours"
     format: str = ""  # of dates
     literal: Sequence[str] = ()  # usual marks for a gap, such as NA, that are categories here
+    day_first: bool | None = None  # If a rules file states it, no table overrules it.
 
 
 NUMBERS = ColumnType(NUMBER, is_numeric=True)

@@ -19,7 +19,8 @@ GAP_WORDS = [
     for word in ("empty", "blank", "missing", "null", "none", "n/a", "na", "no data", "no value")
     for form in ("{}", "({})", "[{}]", "<{}>")
 ]
-GAP_WORDS += ["not available", "not applicable", "not recorded", "n.a.", "n.a", "\\n", "nat"]
+GAP_WORDS += ["not available", "not applicable", "not recorded", "not given", "not provided"]
+GAP_WORDS += ["not specified", "not stated", "not set", "n.a.", "n.a", "\\n", "nat"]
 
 
 def read_numbers(column: pd.Series, marks: Marks = PLAIN, unit: str = "") -> np.ndarray:

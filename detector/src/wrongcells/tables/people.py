@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 FEW = 12  # More values than this may be known by their look alone.
-LONG = 9  # digits
+SHORT = 6  # digits of a number whose heading says that it is personal
+LONG = 9  # digits of any other
 
 
 def words(text: str) -> frozenset[str]:
@@ -25,6 +26,10 @@ PEOPLE = words(
     nurse clinician therapist dentist gp carer caregiver teacher tutor instructor lecturer coach
     trainer player athlete lawyer attorney defendant plaintiff victim suspect offender inmate
     parent mother father guardian spouse child kin interviewer interviewee who
+    accountant actor apprentice artist assistant caller captain chef designer developer handler
+    husband installer intern investigator investor judge mechanic mentor midwife nominee packer
+    paramedic pharmacist picker presenter professor referee researcher secretary shareholder speaker
+    trainee trustee wife leader salesrep accountholder teammember createdby
     kunde mitarbeiter cliente empleado paciente"""
 )
 NAMES = words(
@@ -81,6 +86,7 @@ CHINESE_OR_KOREAN = (
     "[王李张張刘劉陈陳杨楊黄黃赵趙吴吳周徐孙孫马朱胡郭何林高罗郑梁佐鈴田伊渡山中小加]"
     "[\u4e00-\u9fff\u3040-\u30ff ]{1,4}|[김이박최정강조윤장임][\uac00-\ud7a3]{1,3}"
 )
+ROLE = re.compile(r"^head of |\b(?:next of kin|(?:team|project|shift) lead)(?: name)?$")
 PERSONAL_NUMBER = re.compile(
     r"\b(?:mobile|cell|(?:mobile|cell) ?phone|tel|fax|whatsapp|msisdn|nhs|nino?|sin|bsn|cpf|aadhaar"
     r"|social security|(?:national|health) insurance|insurance|medicare|passport|tax ?payer|tax id"
@@ -116,7 +122,11 @@ def names_a_person(heading: str) -> bool:
     has_name = bool(NAME & set(every))
     if not about:
         return has_name
+    if ROLE.search(" ".join(every)):
+        return True
     last = about[-1]
+    if last in ("first", "last") and about[1:]:  # as in `customer_first`
+        last = last if has_name else about[-2]
     if last == "by" or about[-2:] in (["assigned", "to"], ["sold", "to"], ["paid", "to"]):
         return len(about) > 1
     is_joined = last.endswith(("name", "id")) and re.sub("(name|id)$", "", last) in PEOPLE
@@ -131,6 +141,8 @@ def names_a_thing(heading: str) -> bool:
 def looks_like_a_name(text: str) -> bool:
     """Such as Ann Lee, LEE, A. or ann.lee. Cities and products may look so too."""
     if re.fullmatch(CHINESE_OR_KOREAN, text):
+        return True
+    if re.fullmatch(r"[a-z]{3,}\.[a-z]{3,}", text):
         return True
     parts = [part for part in re.split(r"[\s,._]+", text) if part and part not in PARTICLES]
     if not 0 < len(parts) <= 5 or not all(re.sub("['’-]", "", part).isalpha() for part in parts):
@@ -152,11 +164,24 @@ def are_people(heading: str, texts: pd.Index) -> bool:
             r"(?:type|tier|group|class|level|grade|band|under|over) \d+|[<>]?\d\d?(?:\+| ?- ?\d+)"
         )
         return bool(are_kinds.mean() <= 0.5)
+    if spell_personal_numbers(heading, texts):
+        return True
+    # A name may come with a number or a remark, as in `17 - Ann Lee` or `Ann Lee (HR)`.
+    texts = texts.str.replace(r"^\d+\W+|\W+\d+$| *\(.*\)$", "", regex=True).unique()
     if len(texts) <= FEW or names_a_thing(heading):
         return False
     share_alike = np.mean([looks_like_a_name(text) for text in texts])
     share_common = np.mean([has_a_common_name(text) for text in texts])
     return bool(share_alike > 0.6 or share_common > 0.25)
+
+
+def spell_personal_numbers(heading: str, texts: pd.Index) -> bool:
+    """Of numbers that are texts for their signs or letters, such as (555) 010-0199."""
+    n_digits = texts.str.count(r"\d").to_numpy()
+    if PERSONAL_NUMBER.search(" ".join(heading_words(heading))):
+        return bool(np.mean(n_digits >= SHORT) > 0.5)
+    are_long = (n_digits >= LONG) & texts.str.fullmatch(r"[-+()./ \d]+")
+    return bool(len(texts) > FEW and are_long.mean() > 0.75 and not names_a_thing(heading))
 
 
 def number_people(heading: str, values: np.ndarray) -> bool:
@@ -170,7 +195,7 @@ def number_people(heading: str, values: np.ndarray) -> bool:
     # A first zero may be lost, and a few may be mistyped.
     is_one_length = np.mean((lengths == length) | (lengths == length - 1)) > 0.9
     is_one_length &= np.mean(lengths == length) > 0.75
-    if PERSONAL_NUMBER.search(" ".join(every)) and length >= 6 and is_one_length:
+    if PERSONAL_NUMBER.search(" ".join(every)) and length >= SHORT and is_one_length:
         return True
     about = topic(heading)
     is_one_person = bool(about) and about[-1] in PEOPLE - {"people", "staff"} and "of" not in every

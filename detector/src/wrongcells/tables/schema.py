@@ -131,6 +131,8 @@ class Schema:
             text = sample(table[name]).drop_duplicates()
             if len(text) > 2 and self.dates(text).count() < min(len(text) * 0.75, len(text) - 2):
                 other = dates.date_format(text)
+                if (is_day_first := columns[name].day_first) is not None:
+                    other = dates.in_order(other, is_day_first)
                 if dates.read_dates(text, dates.settled(other, 0)).count() > 0.9 * len(text):
                     columns[name] = columns[name]._replace(format=other)
         return replace(self, columns=columns)
