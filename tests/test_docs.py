@@ -2,12 +2,21 @@
 
 import re
 
+import nbformat
 import pytest
 
 from ocgp.study.jobs.pages import anchor, execute
 from tests.conftest import ROOT, examples
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("[cd]*/**/*.md")]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "docs/tutorial.ipynb"]
+PAGES += [page for folder in ("config", "data", "docs") for page in (ROOT / folder).rglob("*.md")]
+
+
+def test_the_readmes_example_runs():
+    names = {}
+    exec("\n".join(examples("README.md")), names)
+    other_class = names["X"][names["y"] == 1]
+    assert (names["pool"].predict(other_class) == -1).mean() > 0.9
 
 
 def test_the_api_page_runs(tmp_path, monkeypatch):
@@ -22,10 +31,16 @@ def test_the_tutorial_runs(tmp_path):
     assert re.search(r"FormulaDetector: AUROC (0\.9|1\.0)", str(notebook.cells[3].outputs))
 
 
+def prose_of(page):
+    if page.suffix == ".ipynb":
+        cells = nbformat.read(page, as_version=4).cells
+        return "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    return re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.S)
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.S)
-    for path, place in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+    for path, place in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose_of(page)):
         target = page.parent / path if path else page
         assert target.exists(), path
         if place:

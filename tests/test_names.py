@@ -5,7 +5,8 @@ from pkgutil import resolve_name
 
 from tests.conftest import ROOT
 
-PAGES = [ROOT / "README.md", *ROOT.glob("[cd]*/**/*.md"), *ROOT.glob("docs/*.ipynb")]
+PAGES = [ROOT / "README.md", ROOT / "config/README.md", ROOT / "docs/tutorial.ipynb"]
+PAGES += (ROOT / "docs").rglob("*.md")
 
 
 def test_every_name_in_the_manual_imports():
@@ -17,6 +18,6 @@ def test_every_name_in_the_manual_imports():
     modules = "|".join(path.stem for path in (ROOT / "src/ocgp/engine").glob("*.py"))
     method = (ROOT / "docs/method.md").read_text("utf-8")
     names |= {f"ocgp.engine.{name}" for name in re.findall(rf"`((?:{modules})\.\w+)`", method)}
-    assert {"ocgp.load", "ocgp.FormulaDetector", "ocgp.engine.membership.knee"} <= names
+    assert {"ocgp.load", "ocgp.PooledGP", "ocgp.engine.membership.knee"} <= names
     for name in sorted(names):
         resolve_name(name)

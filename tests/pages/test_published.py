@@ -4,9 +4,8 @@ import pandas as pd
 import pytest
 import yaml
 
-from helpers.words import each, series
+from helpers.words import number
 from multiverse.design import FITTED
-from ocgp.study.names import PAPER_SETS
 from ocgp.study.replication.readings import DEFAULT
 from tests.conftest import ROOT
 
@@ -17,29 +16,34 @@ def table(name, page="report"):
 
 def verdicts():
     headline = table("claims").query("group == 'headline'")
-    counted, marked = (headline["verdict"] == "replicated").sum(), headline["caveat"].count()
-    yield f"{counted + marked} of its {len(headline)} headline claims hold. But {marked} of those"
-    yield f"we count {counted} as replicated"
+    counted = (headline["verdict"] == "replicated").sum()
+    yield f"{counted} of its {len(headline)} headline claims"
     yield f"{len(table('replicas', 'multiverse')) // 3:,} further readings"
 
 
-def looks():
-    cases = table("best_cases").groupby("dataset").mean()
-    gp = cases["gp_looks"].round(-2)
-    yield f"The GP gets {gp.min():,.0f} to {gp.max():,.0f} looks"
-    lead = 100 * (cases["gp_validated"] - cases["ocsvm_grid_validated"])
-    yield f"wins on C-heart by {lead['heart']:.0f} points"
+def honest_win():
+    leads = table("leads").set_index(["reading", "dataset", "selection", "rival"])
+    win = leads.loc["default", "heart", "honest", "ocsvm"]
+    yield f"by {win['mean']:.0f} points of accuracy"
+    yield f"{number(win['low'], '.0f')} to {win['high']:.0f}"
 
 
-def aurocs():
-    auroc = table("fair").pivot_table("auroc", "dataset", "method").loc[list(PAPER_SETS)]
-    yield f"its AUROC is {each(auroc['gp'])}"
-    yield f"from the mean gives {series(auroc['no_programs'].map('{:.2f}'.format))}"
-    runs = table("variants").query("variant == 'default' and dataset == 'heart'")
-    yield f"evolution adds {(runs['auroc'] - runs['auroc_unevolved']).mean():.2f}"
+def remedies():
+    bands = table("bands").query("evolved and reading == 'default'")
+    auroc = bands.set_index(["dataset", "band", "runs"])["auroc"].map("{:.2f}".format)
+    yield f"from {auroc['breast', 'own', 1]} to {auroc['breast', '0.9', 1]}"
+    yield f"from {auroc['heart', 'own', 1]} to {auroc['heart', 'own', 50]}"
 
 
-@pytest.mark.parametrize("figures", [verdicts, looks, aurocs])
+def breadth():
+    summary = table("adbench_summary", "adbench").query("sets == 'confirmation' and against.isna()")
+    auroc = summary.set_index("method")["mean"].map("{:.2f}".format)
+    yield f"scores {auroc['pooled_gp']} on {summary['n_sets'].max()} data sets"
+    yield f"the paper's method {auroc['gp']}"
+    yield f"Isolation Forest {auroc['iforest']}"
+
+
+@pytest.mark.parametrize("figures", [verdicts, honest_win, remedies, breadth])
 def test_the_readme_gives_the_published_figures(figures):
     readme = " ".join((ROOT / "README.md").read_text("utf-8").replace("**", "").split())
     assert [phrase for phrase in figures() if phrase not in readme] == []
