@@ -11,10 +11,10 @@ from tests.workflow.running import snakemake
 def test_a_folder_of_sets_runs_to_a_page_with_the_confirmation_sets_apart(tmp_path):
     rng = np.random.default_rng(0)
     y = np.arange(220) >= 200
-    for name, shift in {"45_wine": 6, "14_glass": 1, "47_yeast": 6}.items():
+    for name, shift in {"45_wine": 6, "14_glass": 1, "47_yeast": 6, "19_landsat": 2}.items():
         np.savez(tmp_path / name, X=rng.normal(size=(220, 3)) + shift * y[:, None], y=y.astype(int))
     (tmp_path / "c.yaml").write_text(
-        "{adbench: {sets: [45_wine, 14_glass, 47_yeast], seeds: 1}, gp: {n_blocks: 30}}"
+        "{adbench: {sets: [45_wine, 14_glass, 47_yeast, 19_landsat], seeds: 1}, gp: {n_blocks: 30}}"
     )
     snakemake(
         tmp_path, "--cores", "2", "adbench", "--configfile", "c.yaml", "--config", "adbench_dir=."
@@ -25,9 +25,11 @@ def test_a_folder_of_sets_runs_to_a_page_with_the_confirmation_sets_apart(tmp_pa
 
     summary = pd.read_csv(folder / "tables/adbench_summary.csv").fillna({"against": ""})
     summary = summary.set_index(["sets", "method", "against"])
-    assert summary.loc["confirmation", "knn", ""]["mean"] == aurocs.loc["47_yeast", "knn"]
+    confirmation = aurocs.loc[["47_yeast", "19_landsat"], "knn"]
+    assert summary.loc["confirmation", "knn", ""]["mean"] == pytest.approx(confirmation.mean())
+    assert summary.loc["unrelated", "knn", ""]["mean"] == confirmation["47_yeast"]
     lead = summary.loc["design", "pooled_gp", "gp"]
-    design = aurocs.drop("47_yeast")
+    design = aurocs.drop(confirmation.index)
     interval = stats.ttest_rel(design["pooled_gp"], design["gp"]).confidence_interval()
     assert (lead["low"], lead["high"]) == pytest.approx(interval)
     assert lead["wins"] == (design["pooled_gp"] > design["gp"]).sum()

@@ -18,7 +18,8 @@ CONFIG = Path("/etc/slurm/slurm.conf")  # Jobs lose SLURM_CONF, so it has to be 
 
 @pytest.fixture
 def slurm(tmp_path_factory):
-    folder, host = tmp_path_factory.mktemp("slurm"), socket.gethostname().split(".")[0]
+    folder = tmp_path_factory.mktemp("slurm")
+    host = socket.gethostname().split(".")[0]
     settings = f"""
         ClusterName=test
         SlurmctldHost={host}(127.0.0.1)
@@ -60,7 +61,8 @@ def slurm(tmp_path_factory):
 
 
 def test_slurm_gives_the_local_results(slurm, tmp_path_factory):
-    local, cluster = tmp_path_factory.mktemp("local"), tmp_path_factory.mktemp("cluster")
+    local = tmp_path_factory.mktemp("local")
+    cluster = tmp_path_factory.mktemp("cluster")
     snakemake(local, "--cores", "2", "--configfile", QUICK)
     printed = snakemake(
         cluster,

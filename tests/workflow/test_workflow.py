@@ -19,10 +19,10 @@ from ocgp import load
 from ocgp.study.jobs.pages import execute, to_markdown
 from ocgp.study.judging.verdicts import VERDICTS
 from tests.conftest import ROOT
-from tests.workflow.running import QUICK, command, contents, ran, snakemake
+from tests.workflow.running import QUICK, command, compile_once, contents, ran, snakemake
 
-SETTINGS = ["--configfile", QUICK, "--config", "datasets=[liver]", "variants={scaled: null}"]
-SETTINGS += ["fair={relabelled: [], seeds: 3, baselines: {mine: {estimator: my_detector.Mine}}}"]
+LIVER = ["--configfile", QUICK, "--config", "datasets=[liver]", "variants={scaled: null}"]
+LIVER += ["fair={relabelled: []}", "test_sets=20", "controls={shuffles: 10}"]
 FITS = {"train_gp", "run_experiment"}
 POINTS = "results/quick/liver/operating_points.csv"
 
@@ -30,6 +30,7 @@ POINTS = "results/quick/liver/operating_points.csv"
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     """The folder, and a function that runs Snakemake there on the folder's own sources."""
+    compile_once()
     root = tmp_path_factory.mktemp("study") / "my checkout"
     unfinished = shutil.ignore_patterns("*.partial", "*.pyc*")  # Other tests may be writing these.
     folders = "src workflow config data notebooks profiles detector/src detector/benchmarks"
@@ -37,14 +38,14 @@ def study(tmp_path_factory):
         shutil.copytree(ROOT / name, root / name, ignore=unfinished)
     for name in ("Snakefile", "requirements.lock"):
         shutil.copy(ROOT / name, root)
-    (root / "src/my_detector.py").write_text("from sklearn.svm import OneClassSVM as Mine\n")
-    (environment := root.with_name("my env")).symlink_to(sys.prefix)
+    environment = root.with_name("my env")
+    environment.symlink_to(sys.prefix)
     python = environment / os.path.relpath(sys.executable, sys.prefix)
 
     def run(*args, **options):
         paths = os.pathsep.join([str(root / "src"), str(root / "detector/src")])
         options |= {"root": root, "python": python, "PYTHONPATH": paths}
-        return snakemake(root, *SETTINGS, *args, **options)
+        return snakemake(root, *LIVER, *args, **options)
 
     (root / "matplotlibrc").write_text("text.usetex: True\nfont.size: 99\n")
     pages = ["docs", "replication", "results/quick/readings/closest/replication.html"]
@@ -73,14 +74,15 @@ def test_the_tables_keep_their_contract(study):
         "evolution": "dataset seed block front coverage overlap length",
     }.items():
         assert set(columns.split()) <= set(tables[name])
-    points, claims = tables["operating_points"], tables["claims"]
+    points = tables["operating_points"]
+    claims = tables["claims"]
     assert set(points["method"]) == {"gp", "ocsvm", "nusvm", "wocsvm"}
     assert points["accuracy"].to_numpy() == pytest.approx(
         (36 * points["dr"] + 50 * (1 - points["fpr"])) / 86
     )
     assert claims["id"].is_unique and set(claims["verdict"]) <= set(VERDICTS)
     auroc = tables["fair"].query("split == 0").set_index("method")["auroc"]
-    assert {"mine", "pooled_gp"} <= set(auroc.index)
+    assert {"iforest", "pooled_gp"} <= set(auroc.index)
     as_run = tables["bands"].query("band == 'own' and runs == 1 and evolved")
     assert list(as_run["auroc"]) == pytest.approx(list(auroc[["gp", "gp_companion"]]), abs=1e-5)
     model = load(results / "liver/split-0/models/seed-3.json")
@@ -99,7 +101,8 @@ def test_the_pages_are_self_contained_and_only_describe_this_run(study):
         assert page.count('src="data:image/png') == len(re.findall('<img alt="\\w', page)) > 0
         prose = re.sub('"data:[^"]*"|<details>.*?</details>', "", page)
         assert not re.search(r"<script|import |\bnan\b|Abstract", prose) and "<details>" in page
-        assert "4 seeds on 1 split of Liver" in prose and "no diagnosis" in prose
+        for words in ("are for Liver", "has 1 split", "4 runs of 60 blocks", "no diagnosis"):
+            assert words in prose
     best = pd.read_csv(results / "tables/test_sets.csv")["table5_gp"].mean()
     published = (study[0] / "docs/report/README.md").read_text()
     assert re.search(rf"\| 72.1 \|\n.*this run \| {100 * best:.1f} <small>", published)
@@ -109,15 +112,14 @@ def test_the_pages_are_self_contained_and_only_describe_this_run(study):
 
 def test_the_executed_notebook_runs_again_from_its_folder(study, tmp_path):
     results = shutil.copytree(study[0] / "results/quick", tmp_path / "copy")
-    assert (results / "supplement.ipynb").read_text().count('"image/png": "') == 3
-    again = execute(results / "supplement.ipynb", results)
-    assert to_markdown(again) == (results / "supplement.md").read_text()
+    page = (results / "replication.md").read_text()
+    assert (results / "replication.ipynb").read_text().count('"image/png": "') == 2
+    assert to_markdown(execute(results / "replication.ipynb", results)) == page
 
 
 def test_another_readings_page_trains_nothing_and_shows_default_beside_it(study):
     results = study[0] / "results/quick"
-    for log in (results / "logs").rglob("train_gp-*.log"):
-        assert log.parent.parent.relative_to(results / "logs").parts[:2] != ("readings", "default")
+    assert len(list(results.rglob("train_gp-*.log"))) == 2  # The study's own, one for each reading.
     changes = pd.read_csv(results / "readings/closest/tables/against_default.csv")
     [change] = changes.query("measure == 'auroc' and against == 'default'")["mean"]
     auroc = (
@@ -147,7 +149,7 @@ def test_snakemakes_own_report_holds_the_figures_and_tables(study, tmp_path):
 
 def test_the_multiverse_gets_its_tables_and_a_page(study):
     root, run = study
-    size = "multiverse={replicas: 3, shortlist: {splits: 2}}"
+    size = "multiverse={replicas: 3}"
     try:
         run(size, "--cores", "2", "multiverse")
         page = (root / "results/quick/multiverse/report.md").read_text()
@@ -159,8 +161,8 @@ def test_the_multiverse_gets_its_tables_and_a_page(study):
             f"beats the binary SVM on Liver | {share:.0%} <" in page and "nan" not in page.split()
         )
         # `verify` takes in a local multiverse only at the config's size.
-        assert "judge_multiverse" not in planned(run, "--dry-run", "verify")
-        assert "judge_multiverse" in planned(run, size, "--forceall", "--dry-run", "verify")
+        assert "judge_multiverse" not in ran(run("--dry-run", "verify"))
+        assert "judge_multiverse" in ran(run(size, "--forceall", "--dry-run", "verify"))
     finally:
         shutil.rmtree(root / "results/quick/multiverse", ignore_errors=True)
 
@@ -202,7 +204,9 @@ def test_an_edit_to_the_engine_refits_and_is_named(study):
     assert re.search(r"reason: .*Updated input files: src/ocgp/engine/regions.py", printed)
 
 
-def test_an_edit_to_the_detector_a_label_or_a_notebook_refits_nothing(study):
+def test_a_new_date_or_an_edit_to_the_detector_a_label_or_a_notebook_refits_nothing(study):
+    for name in ("data/liver.csv", "workflow/scripts/train_gp.py", "src/ocgp/engine/regions.py"):
+        (study[0] / name).touch()
     files = ["detector/src/wrongcells/detector.py", "detector/src/wrongcells/tables/workbook.py"]
     files += ["src/ocgp/study/names.py", "notebooks/helpers/style.py", "notebooks/results.ipynb"]
     with edited(*(study[0] / file for file in files)):
@@ -210,22 +214,10 @@ def test_an_edit_to_the_detector_a_label_or_a_notebook_refits_nothing(study):
     assert rules == {"judge_claims", "add_up_times", "list_checksums", "render", "all"}
 
 
-def test_an_edit_to_a_users_baseline_reruns_the_fair_comparison_alone(study):
-    with edited(study[0] / "src/my_detector.py"):
-        rules = planned(study[1])
-    assert "compare_fairly" in rules and not FITS & rules
-
-
 def test_new_data_of_the_same_size_and_date_is_read(study):
     file = study[0] / "data/liver.csv"
     with edited(file, change=lambda text: text.replace("85", "86"), keep_date=True):
         assert FITS | {"fetch", "fit_svms"} <= planned(study[1])
-
-
-def test_a_new_date_alone_reruns_nothing(study):
-    for name in ("data/liver.csv", "workflow/scripts/train_gp.py", "src/ocgp/engine/regions.py"):
-        (study[0] / name).touch()
-    assert not planned(study[1])
 
 
 def test_a_new_commit_renews_only_the_record_and_the_pages(study):
@@ -245,14 +237,12 @@ def test_another_fpr_filter_refits_no_run_of_the_papers_experiment(study):
 
 
 def test_two_settings_that_swap_their_values_rerun(study):
-    swapped = SETTINGS[-1].replace(
-        "seeds: 3", "splits: 3, seeds: 2"
-    )  # The quick size has 2 splits.
-    assert "compare_fairly" in planned(study[1], swapped)
+    assert "judge_claims" in planned(study[1], "test_sets=10", "controls={shuffles: 20}")
 
 
 def test_another_version_of_a_package_reruns_what_uses_it(study):
-    (folder := study[0] / "src/llvmlite-99.dist-info").mkdir()
+    folder = study[0] / "src/llvmlite-99.dist-info"
+    folder.mkdir()
     (folder / "METADATA").write_text("Name: llvmlite\nVersion: 99\n")
     try:
         assert planned(study[1]) >= FITS
@@ -268,7 +258,7 @@ def test_results_are_not_trusted_without_snakemakes_notes(study, tmp_path):
 
 
 def test_a_killed_run_on_one_core_in_other_batches_gives_the_same_bytes(study, tmp_path):
-    args = [*SETTINGS, "seeds_per_job=3", "--cores", "1", POINTS]
+    args = [*LIVER, "seeds_per_job=3", "--cores", "1", POINTS]
     writing = tmp_path / "results/quick/logs/liver/split-0"
     with subprocess.Popen(
         command(*args), cwd=tmp_path, start_new_session=True, stderr=subprocess.DEVNULL
@@ -276,38 +266,68 @@ def test_a_killed_run_on_one_core_in_other_batches_gives_the_same_bytes(study, t
         while run.poll() is None and not list(writing.glob("train_gp-*")):
             time.sleep(0.01)
         os.killpg(run.pid, signal.SIGKILL)
-    (archives := tmp_path / "results/quick/liver/split-0/archives").mkdir(exist_ok=True)
+    archives = tmp_path / "results/quick/liver/split-0/archives"
+    archives.mkdir(exist_ok=True)
     killed = next(writing.glob("train_gp-*")).stem.replace("train_gp", "seeds")
     (archives / f"{killed}.pickle").write_text("half written")
     snakemake(tmp_path, "--unlock", *args)
     assert "fetch" not in ran(snakemake(tmp_path, *args))
-    resumed, whole = (contents(folder / "results/quick") for folder in (tmp_path, study[0]))
+    resumed = contents(tmp_path / "results/quick")
+    whole = contents(study[0] / "results/quick")
     assert len(resumed) > 12 and resumed == {path: whole[path] for path in resumed}
 
 
-STAGES = re.findall(
-    r"^\|.*\| `(\w+)` \| `snakemake (.*)` \|$", (ROOT / "docs/workflow.md").read_text(), re.M
-)
+def stages():
+    """By rule, the target and the flags of the manual's command, at the quick size."""
+    manual = (ROOT / "docs/workflow.md").read_text()
+    manual = manual.replace("results/", "results/quick/").replace("{0..3}", "0")
+    rows = re.findall(r"^\|.*\| `(\w+)` \| `snakemake --cores 2 (\S+) (.*)` \|$", manual, re.M)
+    return {rule: (target, flags) for rule, target, flags in rows}
 
 
-def test_the_manual_has_a_command_for_each_stage():
-    assert {"split", "train_gp", "fit_svms", "judge_claims", "render"} <= dict(STAGES).keys()
+def test_each_of_the_manuals_commands_plans_its_stage(study):
+    commands = stages()
+    assert {"split", "train_gp", "fit_svms", "judge_claims", "render"} <= commands.keys()
+    assert commands.pop("train_gp") == (commands["sweep_votes"][0], "--forcerun train_gp")
+    targets = [target for target, _ in commands.values()]
+    printed = study[1]("--dry-run", *targets, "--force", "--forcerun", "train_gp")
+    assert "train_gp" in ran(printed)
+    jobs = re.findall(r"^(?:local)?rule (\w+):\n.*\n +output: (.*)", printed, re.M)
+    makers = {path: rule for rule, outputs in jobs for path in outputs.split(", ")}
+    for rule, (target, flags) in commands.items():
+        assert (makers[target], flags) == (rule, "--force")
 
 
-def at_the_quick_size(typed):
-    return typed.replace("results/", "results/quick/").replace("{0..3}", "0").split()
+# The last two tests change the study's results.
 
 
-@pytest.mark.parametrize(("rule", "typed"), STAGES, ids=dict(STAGES))
-def test_the_manuals_command_plans_its_stage(study, rule, typed):
-    assert rule in ran(study[1](*at_the_quick_size(typed), "--dry-run"))
+def test_a_baseline_leads_the_page_and_refits_no_run_of_the_papers_experiment(study):
+    root, run = study
+    results = root / "results/quick"
+    before = pd.read_csv(results / "tables/fair.csv")
+    (root / "src/mine.py").write_text("from sklearn.svm import OneClassSVM as Detector\n")
+    mine = "fair={relabelled: [], baselines: {mine: {estimator: mine.Detector}}}"
+    assert not FITS & ran(run(mine, "--cores", "2", "results/quick/report.html"))
+    fair = pd.read_csv(results / "tables/fair.csv")
+    assert fair.query("method != 'mine'").to_csv(index=False) == before.to_csv(index=False)
+
+    page = (results / "report.md").read_text()
+    head, _, first, *_ = (line for line in page.splitlines() if line.startswith("|"))
+    assert head.endswith("| Minus GP, default | Minus GP, closest | Minus Pooled GP |")
+    auroc = fair.groupby("method")["auroc"].mean()
+    gaps = [number(auroc["mine"] - auroc[gp], "+.2f") for gp in ("gp", "gp_companion", "pooled_gp")]
+    assert re.findall(r"\| ([^ &]+)", first) == ["mine", number(auroc["mine"]), *gaps]
+
+    with edited(root / "src/mine.py"):
+        rules = planned(run, mine)
+    assert "compare_fairly" in rules and not FITS & rules
 
 
-def test_each_stage_gives_the_same_bytes_again(study):
+def test_the_later_stages_give_the_same_bytes_again(study):
+    """The killed run holds the earlier ones to that, and the baseline the fair comparison."""
     root, run = study
     before = contents(root / "results/quick")
-    words = [word for _, typed in STAGES for word in at_the_quick_size(typed)]
-    targets = [word for word in words if word.startswith("results/") and ".html" not in word]
-    rules = ran(run("--cores", "2", *targets, "--force", "--forcerun", "train_gp"))
-    assert rules >= dict(STAGES).keys() - {"render"}
+    later = {"run_experiment", "vary_bands", "judge_claims"}
+    targets = [stages()[rule][0] for rule in later]
+    assert ran(run("--cores", "2", *targets, "--force")) == later
     assert contents(root / "results/quick") == before
