@@ -36,3 +36,6 @@ confirmation:
   40_vowels: 4bfc4244d1c882773bbbc50d4a5db5e52276e53506e46b2d45e02d074cfcb1b6
   44_Wilt: c70b72aa611ec87b20efb400943ef3ce4f8bf7aa58fcef825fbd28cc5cee3cc9
   47_yeast: bbb15c873d78a4f6a589f46d0f75814595e2282d2ae7ce7779c750f276c3770d
+
+# Confirmation sets that come from the same data as a design set: 6_cardio, and twice 30_satellite.
+related: [7_Cardiotocography, 19_landsat, 31_satimage-2]

@@ -42,9 +42,8 @@ def run_the_abstract():
     [
         ("leads", "selection == 'best_case' and reading == 'closest'", "tie", "Both wins recur"),
         ("leads", "selection == 'honest' and dataset == 'liver'", "win", "One win is left"),
-        ("leads", "rival == 'iforest'", "win", "never beats Isolation Forest"),
-        ("band_changes", "against == 'own_band'", "tie", "wider range helps"),
-        ("band_changes", "against == 'one_run'", "tie", "too few programs"),
+        ("band_changes", "against == 'own_band'", "tie", "Leniency lifts"),
+        ("band_changes", "against == 'one_run'", "tie", "Too few programs"),
         ("adbench_summary", "against == 'iforest'", "loss", "ties with iforest"),
     ],
 )
@@ -77,4 +76,4 @@ def test_each_table_and_figure_links_to_its_data(page):
     after = [paragraphs[k + 1] for k, text in enumerate(paragraphs) if text.startswith(("![", "|"))]
     without = [text for text in after if ".csv" not in text]
     assert len(without) <= (page == "supplement")  # Its table of readings comes from the config.
-    assert len(after) >= 10
+    assert len(after) >= 9

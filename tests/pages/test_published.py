@@ -41,6 +41,9 @@ def breadth():
     yield f"scores {auroc['pooled_gp']} on {summary['n_sets'].max()} data sets"
     yield f"the paper's method {auroc['gp']}"
     yield f"Isolation Forest {auroc['iforest']}"
+    leads = table("adbench_summary", "adbench").set_index(["sets", "method", "against"])
+    lead = leads.loc["confirmation", "pooled_gp", "gp"]
+    yield f"{lead['mean']:.2f} (95% interval: {lead['low']:.2f} to {lead['high']:.2f})"
 
 
 @pytest.mark.parametrize("figures", [verdicts, honest_win, remedies, breadth])

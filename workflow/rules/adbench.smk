@@ -58,7 +58,12 @@ rule summarise_adbench:
     conda:
         ENVIRONMENT
     params:
-        groups={name: group for group, names in ADBENCH.items() for name in names},
+        settings={
+            "groups": {
+                name: group for group in ("design", "confirmation") for name in ADBENCH[group]
+            },
+            "related": ADBENCH["related"],
+        },
         software=software(),
     script:
         "../scripts/summarise_adbench.py"

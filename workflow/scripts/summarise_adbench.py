@@ -37,9 +37,12 @@ def comparisons(aurocs: pd.DataFrame) -> Iterator[dict[str, Any]]:
             yield {"method": method, "against": against, **lead, "outcome": outcome, "wins": wins}
 
 
-def summary(runs: pd.DataFrame) -> pd.DataFrame:
+def summary(runs: pd.DataFrame, related: list[str]) -> pd.DataFrame:
+    """The confirmation sets are also summarised without those `related` to a design set."""
+    unrelated = runs[(runs["sets"] == "confirmation") & ~runs["dataset"].isin(related)]
+    grouped = pd.concat([runs, unrelated.assign(sets="unrelated")])
     rows = []
-    for sets, own in runs.groupby("sets", sort=False):
+    for sets, own in grouped.groupby("sets", sort=False):
         aurocs = own.pivot_table("auroc", "dataset", "method", sort=False)
         rows += [{"sets": sets, **row} for row in comparisons(aurocs)]
     return pd.DataFrame(rows, columns=COLUMNS).astype({"wins": "Int64"})
@@ -47,6 +50,7 @@ def summary(runs: pd.DataFrame) -> pd.DataFrame:
 
 with logged(snakemake):
     runs = concatenate(snakemake.input.parts)
-    groups = snakemake.params.groups
-    runs["sets"] = [groups.get(name, UNLISTED) for name in runs["dataset"]]
-    write_tables({"adbench": runs, "adbench_summary": summary(runs)}, snakemake.output)
+    settings = snakemake.params.settings
+    runs["sets"] = [settings["groups"].get(name, UNLISTED) for name in runs["dataset"]]
+    tables = {"adbench": runs, "adbench_summary": summary(runs, settings["related"])}
+    write_tables(tables, snakemake.output)
