@@ -63,7 +63,7 @@ class Identity(Rule):
         self.column = self.column or self.inputs[0]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        self.__dict__.update(state)
         if "digits" not in state:  # In a pickle of 0.3.0, 0 stood for a place that was not given.
             self.rounded_to = self.rounded_to or None
 
