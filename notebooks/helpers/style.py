@@ -34,9 +34,6 @@ STYLES = {
     "knn": ("#000000", "P"),
     "lof": (GREY, "X"),
     "formula": (RED, "*"),
-    "formula_small": (RED, "d"),
-    "rules": (ORANGE, "o"),
-    "boosted": (BLUE, "s"),
 }
 WIDE = 8.6  # a figure's width in inches, on a page
 NARROW = 4.0  # and on a phone
@@ -60,9 +57,8 @@ def panels(
     columns = min(columns, len(names))
     rows = -(-len(names) // columns)
     figure = Figure((min(WIDE, 3 + 3 * columns), rows * height + 0.4), layout="constrained")
-    axes = figure.subplots(
-        rows, columns, squeeze=False, gridspec_kw={"hspace": 0.07}, **options
-    ).ravel()
+    grid = figure.subplots(rows, columns, squeeze=False, gridspec_kw={"hspace": 0.07}, **options)
+    axes = grid.ravel()
     for ax, name in zip(axes, names, strict=False):
         ax.set_title(title(name), fontweight="bold")
         ax.locator_params(nbins=5)

@@ -26,8 +26,12 @@ def name(dataset: str) -> str:
 
 
 def number(value: float, style: str = ".2f") -> str:
-    shown = f"{value:{style}}".replace("-", "−") if value == value else "–"
-    return shown if re.search("[1-9]", shown) else shown.lstrip("+−")  # A zero has no sign.
+    if pd.isna(value):
+        return "–"
+    shown = f"{value:{style}}".replace("-", "−")
+    if re.search("[1-9]", shown):
+        return shown
+    return shown.lstrip("+−")  # A zero has no sign.
 
 
 def percent(value: float, decimals: int = 1) -> str:
@@ -36,7 +40,9 @@ def percent(value: float, decimals: int = 1) -> str:
 
 def share(value: float) -> str:
     """A whole percentage that is 0% only for none, and 100% only for all."""
-    return percent(min(max(value, 0.01), 0.99) if 0 < value < 1 else value, 0)
+    if 0 < value < 1:
+        value = min(max(value, 0.01), 0.99)
+    return percent(value, 0)
 
 
 def interval(estimate: Any, style: str = ".2f") -> str:

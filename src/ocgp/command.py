@@ -103,9 +103,13 @@ def snakemake_arguments(given: list[str], root: Path) -> list[str]:
     # Snakemake itself keeps only the last --configfile.
     options.add_argument("--configfile", "--configfiles", nargs="+", action="extend", default=[])
     chosen, rest = options.parse_known_args(given)
+    configs = [config_path(name, root) for name in chosen.configfile]
+    for path in configs:
+        if not os.path.exists(path):
+            options.error(f"there is no config file {path}")
     arguments = []
-    if chosen.configfile:
-        arguments += ["--configfile", *(config_path(name, root) for name in chosen.configfile)]
+    if configs:
+        arguments += ["--configfile", *configs]
     arguments += ["--workflow-profile", profile_path(chosen.workflow_profile, root)]
     return [*arguments, "--snakefile", str(root / "Snakefile"), *rest]
 

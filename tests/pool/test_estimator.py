@@ -114,7 +114,22 @@ def test_explain_names_the_column_that_is_off(X):
     usual = X.mean().to_frame().T.assign(steady=4.0)
     assert re.search(r"\bc\b", model.explain(usual.assign(c=7), top=1)["formula"][0])
     [line] = model.explain(usual.assign(steady=5.0), top=1).itertuples(index=False)
-    assert line == (0, "steady", 5, 4, 4, 1)
+    assert line == pytest.approx((0, "steady", 5, 4, 4, 1))
+
+
+def test_a_negated_column_is_explained_as_the_column(X):
+    table = small_pool(n_runs=40).fit(X).explain(X.head(1) * 2, top=999)
+    assert not table["formula"].str.fullmatch(r"[^;]*; -z_\w+").any()
+    for line in table[table["formula"].isin(X.columns)].itertuples():
+        assert line.low < X[line.formula].median() < line.high
+
+
+@pytest.mark.parametrize("dtypes", [("float64", "float32"), ("float32", "float64")])
+def test_a_constant_that_is_only_rounded_another_way_raises_no_alarm(X, dtypes):
+    rows = X.assign(steady=-0.087)
+    model = small_pool().fit(rows.astype(dtypes[0]))
+    assert np.mean(model.predict(rows.astype(dtypes[1])) == 1) > 0.8
+    assert set(model.predict(rows.assign(steady=-0.0871))) == {-1}
 
 
 def test_an_odd_name_stays_text_in_a_formula(X):

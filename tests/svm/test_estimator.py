@@ -72,6 +72,17 @@ def test_a_constant_added_to_a_column_changes_nothing(weighting, gamma, shift, s
     assert other.decision_function(moved) == pytest.approx(model.decision_function(rows), abs=3e-3)
 
 
+def test_a_spread_too_small_to_square_is_refused():
+    with pytest.raises(ValueError, match="spread is too small"):
+        WeightedOneClassSVM().fit(ROWS * 1e-170)
+
+
+def test_a_pickle_without_a_centre_scores_its_rows_as_they_are():
+    model = WeightedOneClassSVM().fit(ROWS)
+    del model.centre_
+    np.testing.assert_array_equal(model.score_samples(ROWS), model.svm_.score_samples(ROWS))
+
+
 def test_a_cap_that_libsvm_cannot_count_to_is_refused():
     with pytest.raises(ValueError, match="max_iter must be an integer from 1 to 2147483647"):
         WeightedOneClassSVM(max_iter=10**10).fit(ROWS)

@@ -175,9 +175,8 @@ def table_memory(w):
 
 def users_file(w):
     path = config["tables"][w.own]["path"]
-    if set(path) & set(
-        "{}<>"
-    ):  # Snakemake would take it for a pattern. `content` sees its changes.
+    # Snakemake would take such a path for a pattern. `content` sees its changes.
+    if set(path) & set("{}<>"):
         return []
     return path
 

@@ -39,9 +39,8 @@ def page_of(w):
         return name, [f"<results>/{name}/checksums.txt", *tables_of(name)]
     if name in OWN:
         files = ["fair.csv", "fair_intervals.csv", "notes.json", "explained.csv", "fit.py"]
-        return "table", expand(f"<results>/{name}/{{file}}", file=files) + table_files(
-            contents.OWN_TABLE, w.folder
-        )
+        own = expand(f"<results>/{name}/{{file}}", file=files)
+        return "table", own + table_files(contents.OWN_TABLE, w.folder)
     if not PAPER:
         sys.exit("That page is about the paper's data sets, and `datasets` has none of them.")
     if w.folder or w.page == "replication":

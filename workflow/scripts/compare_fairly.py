@@ -46,12 +46,8 @@ def fits(
 
     svms = SVMs.under(readings["gp"], main)
     tight = SVMs.under(TIGHT_BALL, Problem.pose(TIGHT_BALL, table, settings, number))
-    for method, own in {
-        "ocsvm": svms,
-        "nusvm": svms,
-        "nusvm_scaled": tight,
-        "wocsvm": svms,
-    }.items():
+    by_method = {"ocsvm": svms, "nusvm": svms, "nusvm_scaled": tight, "wocsvm": svms}
+    for method, own in by_method.items():
         if method in ("nusvm", "nusvm_scaled"):
             grid = own.binary_nus(settings["nu_step"])
             model = own.fit("nusvm", grid[len(grid) // 2], settings["k"])

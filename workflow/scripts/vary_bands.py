@@ -71,10 +71,11 @@ def aurocs_on_split(
     labels = one.split.labels
     n_runs = len(one.votes)
     sizes = [*(size for size in POOL_SIZES if size < n_runs), n_runs]
-    for evolved, programs, own_votes in [
-        (True, one.programs, one.votes),
-        (False, list(map(list, unevolved["programs"])), np.stack(unevolved["votes"])),
-    ]:
+    by_evolution = {
+        True: (one.programs, one.votes),
+        False: (list(map(list, unevolved["programs"])), np.stack(unevolved["votes"])),
+    }
+    for evolved, (programs, own_votes) in by_evolution.items():
         by_band = votes_by_band(programs, own_votes, scaled, reading.parameters(gp))
         for band, votes in by_band.items():
             for size in sizes:

@@ -65,9 +65,8 @@ def by_width(splits: dict[int, Split]) -> pd.DataFrame:
 
 def modal_share(rows: np.ndarray) -> float:
     """The share of the cells that hold their column's commonest value."""
-    return np.mean([np.unique(column, return_counts=True)[1].max() for column in rows.T]) / len(
-        rows
-    )
+    commonest = [np.unique(column, return_counts=True)[1].max() for column in rows.T]
+    return np.mean(commonest) / len(rows)
 
 
 def by_class(split: Split) -> pd.DataFrame:

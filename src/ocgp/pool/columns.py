@@ -54,6 +54,13 @@ class Fence(NamedTuple):
         return cls(lowest - reach, highest + reach)
 
     @classmethod
+    def learn(cls, targets: np.ndarray) -> Self:
+        """A constant column may be off by as much as float32 rounds it."""
+        low, high = cls.around(targets.min(axis=0), targets.max(axis=0))
+        rounding = np.where(low == high, float(np.finfo(np.float32).eps) * np.abs(low), 0)
+        return cls(low - rounding, high + rounding)
+
+    @classmethod
     def around_the_others(cls, targets: np.ndarray) -> Self:
         """For each target, the fence that the other targets would make."""
         ordered = np.sort(targets, axis=0)

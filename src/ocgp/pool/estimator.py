@@ -65,7 +65,7 @@ class PooledGP(Detector):
         if len(targets) > MAX_ROWS:
             targets = targets[rng.choice(len(targets), MAX_ROWS, replace=False)]
         self._scaling = Scaling.learn(targets)
-        self._fence = Fence.around(targets.min(axis=0), targets.max(axis=0))
+        self._fence = Fence.learn(targets)
         standardised = self._scaling.apply(targets)
         # Each target is also judged as if it were fresh. Programs would then not read a column
         # in which it alone stands out.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ocgp.base import symbol
-from ocgp.engine.program import ADD, decode
+from ocgp.engine.program import ADD, SUBTRACT, decode, encode
 from ocgp.explanation import Evidence
 from ocgp.gp.printing import formula
 from ocgp.pool.columns import Fence, Scaling
@@ -21,6 +21,10 @@ def is_one_input(code: Sequence[int]) -> bool:
     return len(code) == 1 and decode(code[0])[0] == ADD
 
 
+def is_negated_input(code: Sequence[int]) -> bool:
+    return len(code) == 1 and decode(code[0])[0] == SUBTRACT
+
+
 def standardised_names(names: Sequence[str]) -> list[str]:
     """Such as `z_age`, unless a column's own name starts like that."""
     prefix = "z_"
@@ -31,11 +35,15 @@ def standardised_names(names: Sequence[str]) -> list[str]:
 
 def shortest_first(voters: Voters) -> Voters:
     """Each program once, with the bands of the first run that found it."""
-    first: dict[tuple[int, ...], int] = {}
-    for p, code in enumerate(voters.codes):
-        first.setdefault(code, p)
+    first: dict[tuple[int, ...], np.ndarray] = {}
+    for code, bands in zip(voters.codes, voters.bands, strict=True):
+        if is_negated_input(code):  # The column itself says the same, and more plainly.
+            _, register, source = decode(code[0])
+            code = (encode(ADD, register, source),)
+            bands = -bands[:, ::-1]
+        first.setdefault(code, bands)
     codes = sorted(first, key=len)
-    return Voters(codes, voters.bands[[first[code] for code in codes]])
+    return Voters(codes, np.array([first[code] for code in codes]))
 
 
 class Reasons:

@@ -26,13 +26,6 @@ METHODS = {
     "one_column": "One column",
     "kernel_density": "Kernel density",
     "formula": "FormulaDetector (ours)",
-    "formula_small": "Ours, only 20 formulas and 32 centres",
-    "formula_unevolved": "Ours, without evolution",
-    "formula_none": "Ours, without formulas",
-    "rules": "Ours, rules alone",
-    "rules_no_formulas": "Rules without formulas",
-    "rules_no_conditions": "Rules without conditions",
-    "boosted": "Boosted trees",
 }
 WEIGHTINGS = {
     "none": "No weights",
@@ -41,11 +34,8 @@ WEIGHTINGS = {
     "fuzzy": "Fuzzy c-means",
     "possibilistic": "Possibilistic c-means",
 }
-THRESHOLDS = {
-    "accuracy_one_vote": "one vote",
-    "accuracy_trained": "votes from training",
-    "accuracy_best": "best votes on test",
-}
+# A run's accuracy at one vote, at the votes chosen in training, and at the best on the test set.
+THRESHOLDS = ["accuracy_one_vote", "accuracy_trained", "accuracy_best"]
 
 
 def title(dataset: str) -> str:

@@ -41,10 +41,12 @@ class NoPrograms:
         return self.limit - np.square(X).sum(axis=1)
 
 
+def isolation_forest(seed: int) -> IsolationForest:
+    return IsolationForest(contamination=REJECTED, random_state=seed)
+
+
 RIVALS = {
-    "iforest": Method(
-        lambda seed: IsolationForest(contamination=REJECTED, random_state=seed), False
-    ),
+    "iforest": Method(isolation_forest, scale=False),
     "no_programs": Method(lambda _: NoPrograms()),
 }
 

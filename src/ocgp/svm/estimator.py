@@ -95,7 +95,10 @@ class WeightedOneClassSVM(Detector):
 
     def _gamma(self, X: np.ndarray) -> float:
         if self.gamma == "scale":
-            return 1 / X.var(axis=0).sum()
+            variance = X.var(axis=0).sum()
+            if variance < np.finfo(float).tiny:
+                raise ValueError("The rows' spread is too small to measure. Rescale them.")
+            return 1 / variance
         if self.gamma == "auto":
             return 1 / X.shape[1]
         return float(self.gamma)

@@ -42,9 +42,8 @@ def run_replica(
         if degenerate_seeds:
             counts |= {f"auroc_{n}": value for n, value in rival_aurocs(problem.split).items()}
             unevolved = Experiment(replace(reading, evolved=False), problem, own["gp"])
-            for evolved, control in zip(
-                found, run_seeds(unevolved, ways, own["seeds"]), strict=True
-            ):
+            controls = run_seeds(unevolved, ways, own["seeds"])
+            for evolved, control in zip(found, controls, strict=True):
                 evolved["runs"]["best_unevolved"] = control["runs"]["accuracy_best"]
                 evolved["runs"]["auroc_unevolved"] = control["runs"]["auroc"]
         for way, outcome in enumerate(found):

@@ -49,7 +49,9 @@ def summarise(
     row["share_low"], row["share_high"] = wilson(row["share"], len(by_replica))
     row |= {"share_without_votes": silent.mean(), "readings_without_votes": len(silent)}
     row |= dict(zip(["low", "median", "high"], amount.quantile([0.05, 0.5, 0.95]), strict=True))
-    for values in (holds, amount) if 0 < holds.mean() < 1 else ():
+    if not 0 < holds.mean() < 1:  # No choice can decide what is always the same.
+        return row
+    for values in (holds, amount):
         if values.empty:
             continue
         found = effects(values, readings, among)

@@ -36,7 +36,9 @@ FREE_NAMES = ["lof", "no_programs", "formula", "one_column", "kernel_density"]
 def check_unique_keys(path: str | Path) -> None:
     """YAML keeps the last of two equal keys in silence, which would lose a column from `drop`."""
     text = Path(path).read_text(encoding="utf-8").expandtabs()  # JSON may be indented with tabs.
-    for first, again in repeated_keys(yaml.compose(text)):
+    repeated = list(repeated_keys(yaml.compose(text)))
+    if repeated:
+        first, again = repeated[0]
         raise InputError(
             f"{path}, line {again.start_mark.line + 1}: {again.value!r} is given twice, first in "
             f"line {first.start_mark.line + 1}. Join the two."

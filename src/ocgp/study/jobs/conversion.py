@@ -52,7 +52,11 @@ def read_numbers(config: dict[str, Any], schema: dict[str, Any]) -> None:
 
 def read_values(values: Any) -> None:
     """The same where the schema names no types: text becomes whatever it spells."""
-    for key, value in values.items() if isinstance(values, dict) else enumerate(values):
+    if isinstance(values, dict):
+        items = list(values.items())
+    else:
+        items = list(enumerate(values))
+    for key, value in items:
         if isinstance(value, dict | list):
             read_values(value)
         elif isinstance(value, str):

@@ -7,9 +7,8 @@ from ocgp.study.jobs.config import curve_blocks, variants
 
 
 class Plan(NamedTuple):
-    kind: (
-        str  # `paper` for the reading as it is, or `learning`, `breast`, `variant`, `few_outliers`
-    )
+    # `paper` for the reading as it is, or `learning`, `breast`, `variant`, `few_outliers`
+    kind: str
     conditions: dict[str, dict[str, Any]]  # each with its changes to the reading
     evolved: list[bool]  # whether they run with evolution, without it, or both
     seeds: int  # on each split

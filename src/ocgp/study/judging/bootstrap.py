@@ -30,15 +30,22 @@ def measures(fit: Scored, weights: np.ndarray) -> np.ndarray:
     levels, level = np.unique(-fit.scores, return_inverse=True)
     place = (level + 1, np.arange(len(level)))
     shape = (len(levels) + 1, len(level))
-    classes = (csr_array((own * 1, place), shape) for own in (fit.is_target, ~fit.is_target))
-    dr, fpr = (n / n[-1] for n in ((own @ weights).cumsum(axis=0) for own in classes))
+
+    def accepted(in_class: np.ndarray) -> np.ndarray:
+        """The share of a class that each threshold accepts."""
+        counts = (csr_array((in_class.astype(int), place), shape) @ weights).cumsum(axis=0)
+        return counts / counts[-1]
+
+    dr = accepted(fit.is_target)
+    fpr = accepted(~fit.is_target)
     area = (np.diff(fpr, axis=0) * (dr[1:] + dr[:-1]) / 2).sum(axis=0)
     own = np.sum(levels <= 0)
     columns = np.arange(dr.shape[1])
     matched = []
     for wanted in MATCHED.values():  # Between two thresholds, a mix of both gives the wanted DR.
         after = (dr >= wanted).argmax(axis=0)
-        (d0, d1), (f0, f1) = (curve[[after - 1, after], columns] for curve in (dr, fpr))
+        d0, d1 = dr[[after - 1, after], columns]
+        f0, f1 = fpr[[after - 1, after], columns]
         matched.append(f0 + (f1 - f0) * (wanted - d0) / (d1 - d0))
     return np.array([area, (dr[own] + 1 - fpr[own]) / 2, dr[own], fpr[own], *matched])
 

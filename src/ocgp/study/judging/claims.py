@@ -192,12 +192,17 @@ def figure_claims(name: str, points: pd.DataFrame, paper: pd.Series) -> Iterator
     gp = dr_at(points, ["gp"], 0)
     svms = dr_at(points, SVMS, 0)
     tied = paper.get("ocsvm_dr_at_fpr_0") == paper["gp_dr_at_fpr_0"]  # in the paper itself
-    how_much = "as much as" if tied else "more than"
+    if tied:
+        how_much = "as much as"
+        found = cases((gp >= svms) & (gp > 0), gp - svms)
+    else:
+        how_much = "more than"
+        found = exceeds(gp, svms)
     yield statement(
         family="zero_fpr_lead",
         group=HEADLINE,
         text=f"At an FPR of 0, the GP detects {how_much} both SVMs on {where}",
-        cases={"": cases((gp >= svms) & (gp > 0), gp - svms) if tied else exceeds(gp, svms)},
+        cases={"": found},
         beaten=tuple(SVMS),
         margin_is="the GP's DR at an FPR of 0 minus the better SVM's",
     )
