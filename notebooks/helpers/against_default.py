@@ -7,7 +7,7 @@ from helpers import claims
 from helpers.outcomes import difference, where
 from helpers.tables import Run
 from helpers.words import interval, table, text
-from ocgp.study.replication.readings import CHOICES, DEFAULT
+from ocgp.study.replication.readings import CHOICES, DEFAULT, Assumptions
 
 MEASURES = {"auroc": "AUROC", "dr": "Detection rate", "fpr": "False positive rate"}
 ACCURACIES = {
@@ -96,13 +96,27 @@ def verdicts(run: Run) -> Markdown:
     return table(shown.set_index("Claim"), caption, links)
 
 
+def units(run: Run, reading: str) -> Markdown:
+    """A note under the programs, if the reading scales what they compute on."""
+    scaling = Assumptions(run.config()["readings"][reading] or {})["scaling"]
+    if scaling == "none":
+        return Markdown("")
+    return Markdown(f"Under this reading, a program computes on {in_words('scaling', scaling)}.")
+
+
+def in_words(key: str, level: str | float) -> str:
+    choice = CHOICES[key]
+    if choice.limits:  # A user's own number has no words.
+        return f"{level:g}"
+    return text(choice.levels[level])
+
+
 def choices(run: Run, reading: str) -> Markdown:
     """Where a reading departs from `default`."""
     rows = {}
     for key, level in (run.config()["readings"][reading] or {}).items():
         if level != DEFAULT[key]:
-            words = (CHOICES[key].levels.get(own, own) for own in (level, DEFAULT[key]))
-            rows[CHOICES[key].title] = list(map(text, words))
+            rows[CHOICES[key].title] = [in_words(key, level), in_words(key, DEFAULT[key])]
     if not rows:
         return Markdown(f"The reading *{text(reading)}* makes the same choices as *default*.")
     cells = pd.DataFrame(rows, [f"*{text(reading)}*", "*default*"]).T.rename_axis("Choice")

@@ -128,6 +128,7 @@ def test_another_readings_page_trains_nothing_and_shows_default_beside_it(study)
     assert change == pytest.approx(auroc["gp_companion"] - auroc["gp"], abs=1e-5)
     page = (results / "readings/closest/replication.md").read_text()
     assert number(change, "+.2f") in page and f"{auroc['gp']:.2f}" in page
+    assert "| The FPR filter | 0.5 | 0.1 |" in page and "computes on features scaled" in page
 
 
 def test_a_users_table_changes_none_of_the_papers_files(study):
