@@ -8,14 +8,17 @@ NEWEST = 3.13
 
 .PHONY: replication report docs notebook setup slurm test test-detector lint lock check-lock always
 
+# Each job would otherwise print all the source files that it depends on.
+SNAKEMAKE = .venv/bin/snakemake --quiet rules --cores $(CORES)
+
 replication: setup
-	.venv/bin/snakemake --cores $(CORES) replication
+	$(SNAKEMAKE) replication
 
 report: setup
-	.venv/bin/snakemake --cores $(CORES)
+	$(SNAKEMAKE)
 
 docs: setup
-	.venv/bin/snakemake --cores $(CORES) docs
+	$(SNAKEMAKE) docs
 
 notebook: .venv/.extra-notebook
 	.venv/bin/jupyter lab notebooks/report.ipynb --ServerApp.root_dir=.

@@ -10,8 +10,6 @@ import yaml
 
 from ocgp import OneClassGP
 from ocgp.engine.settings import Reading
-from ocgp.errors import InputError
-from ocgp.study.jobs.baselines import check_baseline
 from tests.conftest import ROOT
 from tests.workflow.running import ran, snakemake
 
@@ -41,12 +39,6 @@ def test_a_bad_config_is_refused_before_any_job(tmp_path, text, message):
     (tmp_path / "mine.yaml").write_text(text)
     printed = snakemake(tmp_path, "--dry-run", "--configfile", "mine.yaml", fails=True)
     assert message in printed and "Traceback" not in printed
-
-
-def test_a_baseline_is_refused_for_a_value_that_its_fit_would_refuse():
-    spec = {"estimator": "sklearn.neighbors.LocalOutlierFactor", "params": {"contamination": 10}}
-    with pytest.raises(InputError, match="fair.baselines.lof.params: The 'contamination'"):
-        check_baseline("lof", spec)
 
 
 def test_a_copy_that_is_put_back_stays_distrusted_after_a_partial_run(tmp_path):

@@ -21,10 +21,9 @@ from ocgp.study.replication.readings import DATA, EVOLUTION, OUTLIERS, POST, SVM
 
 def check_baselines():
     for name, spec in configs.baselines(config).items():
-        # Slow to import, and most configs have no baseline.
-        from ocgp.study.jobs.baselines import check_baseline
+        from ocgp.study.rivals import baseline  # Slow to import, and most configs have none.
 
-        check_baseline(name, spec)
+        baseline(name, spec)
 
 
 def settings_of(name):

@@ -290,7 +290,7 @@ def more_votes(points: pd.DataFrame) -> Claim:
         paper="holds",
         cases={"": cases(holds.droplevel(["dataset", "seed"]))},
         uses_labels=True,
-        unit="runs",
+        unit="pairs of a run and a test set",
     )
 
 
