@@ -40,7 +40,7 @@ def run_the_abstract():
 @pytest.mark.parametrize(
     ("table", "rows", "outcome", "sentence"),
     [
-        ("leads", "selection == 'best_case' and reading == 'closest'", "tie", "Both wins recur"),
+        ("leads", "selection == 'best_case' and dataset == 'liver'", "tie", "Both wins recur"),
         ("leads", "selection == 'honest' and dataset == 'liver'", "win", "One win is left"),
         ("band_changes", "against == 'own_band'", "tie", "Leniency lifts"),
         ("band_changes", "against == 'one_run'", "tie", "Too few programs"),

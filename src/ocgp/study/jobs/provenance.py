@@ -43,6 +43,7 @@ def versions_of_modules(names: Iterable[str]) -> list[str]:
     return [version_of(package) for top in tops for package in packages.get(top, [])]
 
 
+@cache
 def versions() -> list[str]:
     packages = {f"{package.name}=={package.version}" for package in distributions()}
     return [version_of("python"), *sorted(packages, key=str.lower)]
