@@ -27,10 +27,10 @@ notebook: .venv/.extra-notebook
 PYTEST = .venv/bin/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 test: .venv/.extra-test
-	$(PYTEST) tests
+	$(PYTEST) tests --ignore tests/with_detector
 
 test-detector: .venv/.extra-test-detector
-	$(PYTEST) detector/tests
+	$(PYTEST) tests/with_detector detector/tests
 
 lint: .venv/.extra-lint
 	.venv/bin/ruff check .

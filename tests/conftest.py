@@ -13,6 +13,8 @@ import pytest
 from hypothesis import settings
 
 from ocgp import OneClassGP
+from tests.workflow import running
+from tests.workflow.preloaded import preloaded
 
 ROOT = Path(__file__).parents[1]
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -22,8 +24,8 @@ small_gp = partial(OneClassGP, n_blocks=30, n_outliers=1000, random_state=0)
 
 
 def pytest_collection_modifyitems(items):
-    """The slowest files come first, so that both processes end together."""
-    slowest = "test_workflow", "test_wheel", "test_processes", "test_adbench"
+    """Slow files come first, so that both processes end together. The next two need no engine."""
+    slowest = "test_workflow", "test_start", "test_article", "test_wheel", "test_processes"
     items.sort(key=lambda item: (*slowest, item.path.stem).index(item.path.stem))
 
 
@@ -50,6 +52,13 @@ def X():
     rng = np.random.default_rng(0)
     rows = pd.DataFrame(rng.uniform(1, 3, (120, 3)), columns=["a", "b", "c"])
     return rows.assign(total=rows["a"] + rows["b"] + rng.normal(0, 0.02, 120))
+
+
+@pytest.fixture(scope="session")
+def snakemake(tmp_path_factory):
+    """Runs Snakemake in a folder, with a Python whose path has a space."""
+    with preloaded(sys.executable, tmp_path_factory.mktemp("python") / "my env") as python:
+        yield partial(running.snakemake, python=python)
 
 
 @pytest.fixture

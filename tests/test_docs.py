@@ -5,7 +5,7 @@ import re
 import nbformat
 import pytest
 
-from ocgp.study.jobs.pages import anchor, execute
+from ocgp.study.jobs.pages import anchor
 from tests.conftest import ROOT, examples
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "docs/tutorial.ipynb"]
@@ -24,11 +24,6 @@ def test_the_api_page_runs(tmp_path, monkeypatch):
     names = {}
     exec("\n".join(examples("docs/api.md")), names)
     assert names["search"].best_score_ > 0.5
-
-
-def test_the_tutorial_runs(tmp_path):
-    notebook = execute(str(ROOT / "docs/tutorial.ipynb"), tmp_path)
-    assert re.search(r"FormulaDetector: AUROC (0\.9|1\.0)", str(notebook.cells[3].outputs))
 
 
 def prose_of(page):

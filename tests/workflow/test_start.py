@@ -11,16 +11,16 @@ import yaml
 from ocgp import OneClassGP
 from ocgp.engine.settings import Reading
 from tests.conftest import ROOT
-from tests.workflow.running import ran, snakemake
+from tests.workflow.running import ran
 
 
-def test_a_misspelling_is_named_before_any_work(tmp_path):
+def test_a_misspelling_is_named_before_any_work(snakemake, tmp_path):
     printed = snakemake(tmp_path, "--cores", "1", "--config", "seedz=3", fails=True)
     assert re.search("'seedz'.*Valid keys: .*seeds,", printed) and "Traceback" not in printed
     assert not (tmp_path / "results").exists()
 
 
-def test_a_failed_download_names_the_way_out_and_keeps_nothing(tmp_path, server):
+def test_a_failed_download_names_the_way_out_and_keeps_nothing(snakemake, tmp_path, server):
     server.reply = 404, b"", 0
     args = ["results/liver/table.parquet", "--config", "source=uci", f"uci_url={server.url}"]
     printed = snakemake(tmp_path, "--cores", "1", *args, fails=True)
@@ -35,13 +35,13 @@ def test_a_failed_download_names_the_way_out_and_keeps_nothing(tmp_path, server)
         ("fair: {baselines: {b: {estimator: sklearn.mixture.GaussianMixture}}}", "baselines.b"),
     ],
 )
-def test_a_bad_config_is_refused_before_any_job(tmp_path, text, message):
+def test_a_bad_config_is_refused_before_any_job(snakemake, tmp_path, text, message):
     (tmp_path / "mine.yaml").write_text(text)
     printed = snakemake(tmp_path, "--dry-run", "--configfile", "mine.yaml", fails=True)
     assert message in printed and "Traceback" not in printed
 
 
-def test_a_copy_that_is_put_back_stays_distrusted_after_a_partial_run(tmp_path):
+def test_a_copy_that_is_put_back_stays_distrusted_after_a_partial_run(snakemake, tmp_path):
     def run(name, *args):
         target = f"results/liver/{name}"
         return ran(snakemake(tmp_path, "--cores", "1", "--no-hooks", target, *args))
@@ -54,7 +54,7 @@ def test_a_copy_that_is_put_back_stays_distrusted_after_a_partial_run(tmp_path):
     assert "split" in run("split-0/split.npz", "--dry-run", "--config", "split_seed=1")
 
 
-def test_on_a_users_table_new_rows_are_read_under_an_old_date(tmp_path):
+def test_on_a_users_table_new_rows_are_read_under_an_old_date(snakemake, tmp_path):
     file = tmp_path / "run{1}.csv"
     rows = "".join(f"{i % 7},{i % 11},{i % 4 > 0}\n" for i in range(60))
     file.write_text(f"a,b,ok\n{rows}?,?,\n")
@@ -75,13 +75,13 @@ def test_on_a_users_table_new_rows_are_read_under_an_old_date(tmp_path):
         (["--config", "reading=closest", "splits=1"], {"results", "controls", "reading"}),
     ],
 )
-def test_only_the_default_study_gets_the_article(tmp_path, args, notebooks):
+def test_only_the_default_study_gets_the_article(snakemake, tmp_path, args, notebooks):
     printed = snakemake(tmp_path, "--dry-run", "all", "replication", *args)
     assert set(re.findall(r"notebooks/(\w+)\.ipynb", printed)) == notebooks
     assert not (tmp_path / "results").exists()
 
 
-def test_the_manuals_graph_is_snakemakes_own(tmp_path):
+def test_the_manuals_graph_is_snakemakes_own(snakemake, tmp_path):
     """Among the rules that it shows, without the arrows that a longer path implies."""
     dot = snakemake(tmp_path, "--rulegraph", "--config", "splits=1")
     names = dict(re.findall(r'(\d+)\[label = "(\w+)"', dot))
@@ -100,7 +100,7 @@ def test_the_manuals_graph_is_snakemakes_own(tmp_path):
     assert {"train_gp", "judge_claims", "render"} <= shown and drawn == paths - implied
 
 
-def test_every_rule_says_what_it_does(tmp_path):
+def test_every_rule_says_what_it_does(snakemake, tmp_path):
     lines = snakemake(tmp_path, "--list-rules").splitlines()
     rules = [line for line in lines if re.match(r"[a-z_]+\b", line) and "profile" not in line]
     assert len(rules) > 30 and [line for line in rules if not re.search(r" \(\w.*\.\)", line)] == []

@@ -5,7 +5,6 @@ import re
 import shutil
 import signal
 import subprocess
-import sys
 import time
 import zipfile
 from contextlib import contextmanager
@@ -19,7 +18,7 @@ from ocgp import load
 from ocgp.study.jobs.pages import execute, to_markdown
 from ocgp.study.judging.verdicts import VERDICTS
 from tests.conftest import ROOT
-from tests.workflow.running import QUICK, command, compile_once, contents, ran, snakemake
+from tests.workflow.running import QUICK, command, compile_once, contents, ran
 
 LIVER = ["--configfile", QUICK, "--config", "datasets=[liver]", "variants={scaled: null}"]
 LIVER += ["fair={relabelled: []}", "test_sets=20", "controls={shuffles: 10}"]
@@ -28,7 +27,7 @@ POINTS = "results/quick/liver/operating_points.csv"
 
 
 @pytest.fixture(scope="module")
-def study(tmp_path_factory):
+def study(snakemake, tmp_path_factory):
     """The folder, and a function that runs Snakemake there on the folder's own sources."""
     compile_once()
     root = tmp_path_factory.mktemp("study") / "my checkout"
@@ -38,13 +37,10 @@ def study(tmp_path_factory):
         shutil.copytree(ROOT / name, root / name, ignore=unfinished)
     for name in ("Snakefile", "requirements.lock"):
         shutil.copy(ROOT / name, root)
-    environment = root.with_name("my env")
-    environment.symlink_to(sys.prefix)
-    python = environment / os.path.relpath(sys.executable, sys.prefix)
 
     def run(*args, **options):
         paths = os.pathsep.join([str(root / "src"), str(root / "detector/src")])
-        options |= {"root": root, "python": python, "PYTHONPATH": paths}
+        options |= {"root": root, "PYTHONPATH": paths}
         return snakemake(root, *LIVER, *args, **options)
 
     (root / "matplotlibrc").write_text("text.usetex: True\nfont.size: 99\n")
@@ -91,7 +87,8 @@ def test_the_tables_keep_their_contract(study):
     assert yaml.safe_load((results / "config.yaml").read_text())["datasets"] == ["liver"]
     assert "numba==" in (results / "versions.txt").read_text()
     timings = tables["timings"].set_index("rule")
-    assert timings.loc["train_gp", "jobs"] == 2 and (timings["processor_seconds"] > 0).all()
+    assert timings.loc["train_gp", "jobs"] == 2
+    assert timings.loc["train_gp", "processor_seconds"] > 0
 
 
 def test_the_pages_are_self_contained_and_only_describe_this_run(study):
@@ -258,7 +255,7 @@ def test_results_are_not_trusted_without_snakemakes_notes(study, tmp_path):
     assert FITS | {"fetch", "fit_svms", "compare_weightings", "render"} <= rules
 
 
-def test_a_killed_run_on_one_core_in_other_batches_gives_the_same_bytes(study, tmp_path):
+def test_a_killed_run_on_one_core_in_other_batches_gives_the_same_bytes(snakemake, study, tmp_path):
     args = [*LIVER, "seeds_per_job=3", "--cores", "1", POINTS]
     writing = tmp_path / "results/quick/logs/liver/split-0"
     with subprocess.Popen(

@@ -17,6 +17,7 @@ from ocgp import __version__, load
 from ocgp.study.encoding import Encoding
 from ocgp.study.jobs.pages import execute, to_markdown
 from tests.conftest import ROOT, examples, python
+from tests.workflow.preloaded import preloaded
 from tests.workflow.running import compile_once
 
 NAMES = ["a'); import os #", "<b>x</b>", "$x_$"]
@@ -51,26 +52,29 @@ def ocgp(tmp_path_factory):
             copy.parent.mkdir(exist_ok=True)
             copy.write_bytes(kernel.read_bytes())
 
-    def run(*args, cwd=folder, **more):
+    def run(*args, cwd=folder, plain=False, **more):
         env = os.environ | {"PATH": os.defpath, "JUPYTER_PATH": f"{sys.prefix}/share/jupyter"}
         env |= more
-        done = subprocess.run(
-            [folder / "env/bin/ocgp", *args], cwd=cwd, env=env, capture_output=True, text=True
-        )
+        command = [folder / "env/bin/ocgp", *args]
+        if not plain:
+            command.insert(0, quick_python)
+        done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr[-5000:]
         return done.stdout + done.stderr
 
-    return run
+    with preloaded(folder / "env/bin/python", folder / "preloaded") as quick_python:
+        yield run
 
 
 def test_help_and_version(ocgp):
-    assert ocgp("--version") == f"ocgp {__version__}\n"
+    assert ocgp("--version", plain=True) == f"ocgp {__version__}\n"
     assert "study" in ocgp("--help") and "Snakemake" in ocgp("study", "--help")
 
 
 def test_a_check_needs_no_study(ocgp, tmp_path, X):
     X.assign(total=X["total"].mask(X.index == 6, 60)).to_csv(tmp_path / "new.csv", index=False)
-    printed = ocgp("check", "new.csv", "-o", "page.html", cwd=tmp_path, PYTHONPROFILEIMPORTTIME="1")
+    check = ["check", "new.csv", "-o", "page.html"]
+    printed = ocgp(*check, cwd=tmp_path, plain=True, PYTHONPROFILEIMPORTTIME="1")
     assert "total is 60" in (tmp_path / "page.html").read_text()
     assert " wrongcells.tables.text" in printed
     assert not re.search(r"\| +(snakemake|jupyter|ipykernel|nbconvert|matplotlib)", printed)

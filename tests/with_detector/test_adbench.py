@@ -5,10 +5,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from tests.workflow.running import snakemake
 
-
-def test_a_folder_of_sets_runs_to_a_page_with_the_confirmation_sets_apart(tmp_path):
+def test_a_folder_of_sets_runs_to_a_page_with_the_confirmation_sets_apart(snakemake, tmp_path):
     rng = np.random.default_rng(0)
     y = np.arange(220) >= 200
     for name, shift in {"45_wine": 6, "14_glass": 1, "47_yeast": 6, "19_landsat": 2}.items():
@@ -38,7 +36,7 @@ def test_a_folder_of_sets_runs_to_a_page_with_the_confirmation_sets_apart(tmp_pa
     assert 'src="data:image/png' in page and "2 design sets" in page and "yeast" in page
 
 
-def test_a_download_with_the_wrong_checksum_is_refused(tmp_path, server):
+def test_a_download_with_the_wrong_checksum_is_refused(snakemake, tmp_path, server):
     server.reply = 200, b"<html>", 6
     target = "results/adbench/data/45_wine.npz"
     (tmp_path / "c.yaml").write_text(f"adbench: {{url: '{server.url}'}}")
