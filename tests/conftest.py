@@ -55,10 +55,15 @@ def X():
 
 
 @pytest.fixture(scope="session")
-def snakemake(tmp_path_factory):
-    """Runs Snakemake in a folder, with a Python whose path has a space."""
-    with preloaded(sys.executable, tmp_path_factory.mktemp("python") / "my env") as python:
-        yield partial(running.snakemake, python=python)
+def quick_python(tmp_path_factory):
+    """Its path has a space, as a user's may."""
+    with preloaded(sys.executable, tmp_path_factory.mktemp("python") / "my env") as command:
+        yield command
+
+
+@pytest.fixture(scope="session")
+def snakemake(quick_python):
+    return partial(running.snakemake, python=quick_python)
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Behaviour across processes: the compile cache, interrupts, imports."""
 
+import os
 import shutil
 import signal
 import subprocess
@@ -46,6 +47,14 @@ def copy(tmp_path):
     return tmp_path
 
 
+@pytest.fixture
+def cutoff(copy, quick_python):
+    """Runs `CUTOFF` on the copy, in a new process. Settings of numba's need a plain Python."""
+    (copy / "cutoff.py").write_text(CUTOFF)
+    env = os.environ | {"PYTHONPATH": str(copy)}
+    return lambda: subprocess.check_output([quick_python, copy / "cutoff.py"], env=env, text=True)
+
+
 def test_the_same_seed_gives_the_same_model_in_any_process():
     pool = "ocgp.PooledGP(0.1, 3, n_runs=9).fit(X).decision_function(X).tolist()"
     show = f"print(fit(3).archive_, {pool})"
@@ -54,28 +63,28 @@ def test_the_same_seed_gives_the_same_model_in_any_process():
     assert "Program(" in one and one == two
 
 
-def test_an_edit_to_a_callee_in_another_file_is_compiled(copy):
-    assert [python(CUTOFF, cwd=copy).split() for _ in range(2)] == [["5", "0"], ["5", "1"]]
+def test_an_edit_to_a_callee_in_another_file_is_compiled(copy, cutoff):
+    assert [cutoff().split() for _ in range(2)] == [["5", "0"], ["5", "1"]]
     callee = copy / "ocgp/engine/membership.py"
     callee.write_text(callee.read_text().replace("ends(mean, widths", "ends(mean - 0.5, widths"))
-    assert python(CUTOFF, cwd=copy).split() == ["4", "0"]
+    assert cutoff().split() == ["4", "0"]
 
 
-def test_four_processes_on_an_empty_cache_agree(copy):
+def test_four_processes_on_an_empty_cache_agree(cutoff):
     with ThreadPoolExecutor(4) as pool:
-        hits = list(pool.map(lambda _: python(CUTOFF, cwd=copy).split()[0], range(4)))
+        hits = list(pool.map(lambda _: cutoff().split()[0], range(4)))
     assert hits == ["5"] * 4
-    assert python(CUTOFF, cwd=copy).split() == ["5", "1"]
+    assert cutoff().split() == ["5", "1"]
 
 
-def test_a_damaged_cache_is_compiled_again_and_mended(copy):
-    python(CUTOFF, cwd=copy)
+def test_a_damaged_cache_is_compiled_again_and_mended(copy, cutoff):
+    cutoff()
     [cached] = copy.rglob("*.nbc")
     whole = cached.read_bytes()
     for damaged in (b"", whole[:900] + bytes(64) + whole[964:]):
         cached.write_bytes(damaged)
-        assert python(CUTOFF, cwd=copy).split() == ["5", "0"]
-    assert python(CUTOFF, cwd=copy).split() == ["5", "1"]
+        assert cutoff().split() == ["5", "0"]
+    assert cutoff().split() == ["5", "1"]
 
 
 def test_a_full_quota_costs_only_the_cache(copy):
@@ -84,8 +93,8 @@ def test_a_full_quota_costs_only_the_cache(copy):
     assert not list(copy.rglob("__pycache__/*"))
 
 
-def test_two_kinds_of_processor_share_no_file(copy):
-    python(CUTOFF, cwd=copy)
+def test_two_kinds_of_processor_share_no_file(copy, cutoff):
+    cutoff()
     [own] = copy.rglob("*.nb?")
     before = own.read_bytes()
     assert python(CUTOFF, cwd=copy, NUMBA_CPU_NAME="generic").split() == ["5", "0"]
