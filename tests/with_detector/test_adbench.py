@@ -20,6 +20,7 @@ def test_a_folder_of_sets_runs_to_a_page_with_the_confirmation_sets_apart(snakem
     folder = tmp_path / "results/adbench"
     aurocs = pd.read_csv(folder / "tables/adbench.csv").pivot_table("auroc", "dataset", "method")
     assert aurocs.loc["47_yeast"].drop("gp").min() > 0.9  # The GP has only 30 blocks.
+    assert aurocs.loc["47_yeast", "gp"] > 0.5
 
     summary = pd.read_csv(folder / "tables/adbench_summary.csv").fillna({"against": ""})
     summary = summary.set_index(["sets", "method", "against"])

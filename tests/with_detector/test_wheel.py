@@ -71,13 +71,21 @@ def test_help_and_version(ocgp):
     assert "study" in ocgp("--help") and "Snakemake" in ocgp("study", "--help")
 
 
-def test_a_check_needs_no_study(ocgp, tmp_path, X):
+def test_the_four_commands_need_no_study(ocgp, tmp_path, X):
+    X.to_csv(tmp_path / "normal.csv", index=False)
     X.assign(total=X["total"].mask(X.index == 6, 60)).to_csv(tmp_path / "new.csv", index=False)
-    check = ["check", "new.csv", "-o", "page.html"]
-    printed = ocgp(*check, cwd=tmp_path, plain=True, PYTHONPROFILEIMPORTTIME="1")
+    commands = {
+        "fit normal.csv -o model.json": "Learnt from 120 rows",
+        "score model.json new.csv -o scored.html": "Wrote scored.html",
+        "check new.csv": "7  total is 60",
+        "check new.csv -o page.html": "Wrote page.html",
+        "rules model.json": "total",
+    }
+    for command, expected in commands.items():
+        printed = ocgp(*command.split(), cwd=tmp_path, plain=True, PYTHONPROFILEIMPORTTIME="1")
+        assert expected in printed and " wrongcells.tables.text" in printed
+        assert not re.search(r"\| +(snakemake|jupyter|ipykernel|nbconvert|matplotlib)", printed)
     assert "total is 60" in (tmp_path / "page.html").read_text()
-    assert " wrongcells.tables.text" in printed
-    assert not re.search(r"\| +(snakemake|jupyter|ipykernel|nbconvert|matplotlib)", printed)
 
 
 def test_the_papers_study_is_in_the_wheel(ocgp, tmp_path):
