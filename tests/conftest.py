@@ -1,8 +1,10 @@
 import os
 import re
+import signal
 import subprocess
 import sys
 import threading
+import time
 from functools import partial
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
@@ -17,6 +19,8 @@ from tests.workflow import running
 from tests.workflow.preloaded import preloaded
 
 ROOT = Path(__file__).parents[1]
+# A process that was started in the background ignores it.
+CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -33,6 +37,19 @@ def python(code, *args, cwd=ROOT, **env):
     """Run code in a fresh process, and return what it prints."""
     command = [sys.executable, "-c", code, *map(str, args)]
     return subprocess.check_output(command, cwd=cwd, env=os.environ | env, text=True)
+
+
+def interrupted(code):
+    """Run code in a fresh process, and press Ctrl-C after its first line. Return its stderr."""
+    command = [sys.executable, "-c", CTRL_C + code]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        child.stdout.readline()
+        time.sleep(1)
+        child.send_signal(signal.SIGINT)
+        try:
+            return child.communicate(timeout=30)[1]
+        finally:
+            child.kill()
 
 
 def examples(page):

@@ -2,16 +2,13 @@
 
 import os
 import shutil
-import signal
 import subprocess
-import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
-from tests.conftest import ROOT, python
+from tests.conftest import CTRL_C, ROOT, interrupted, python
 
 FIT = """
 import numpy as np, ocgp
@@ -25,8 +22,6 @@ PLAIN_PROCESSOR = {
     ),
     "OPENBLAS_CORETYPE": "Nehalem",
 }
-# A process that was started in the background ignores it.
-CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
 # The smallest entry kernel stands in for the engine, whose compilation is slow.
 CUTOFF = """
 import numpy as np
@@ -112,17 +107,8 @@ def test_it_runs_with_nowhere_to_write(copy):
 @pytest.mark.parametrize("model", ["OneClassGP(n_blocks=n)", "PooledGP(n_blocks=n)"])
 def test_ctrl_c_stops_an_endless_fit(model):
     """The benchmark `startup` measures how soon."""
-    code = FIT + CTRL_C + f"for n in (1, 10**9): ocgp.{model}.fit(X); print(flush=True)"
-    with subprocess.Popen(
-        [sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as child:
-        child.stdout.readline()
-        time.sleep(1)
-        child.send_signal(signal.SIGINT)
-        try:
-            assert b"KeyboardInterrupt" in child.communicate(timeout=30)[1]
-        finally:
-            child.kill()
+    code = FIT + f"for n in (1, 10**9): ocgp.{model}.fit(X); print(flush=True)"
+    assert b"KeyboardInterrupt" in interrupted(code)
 
 
 def test_ctrl_c_between_two_blocks_is_no_crash():

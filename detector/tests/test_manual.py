@@ -7,8 +7,8 @@ import pytest
 from scipy.stats import binomtest
 
 from ocgp import check_rules
-from ocgp.study.jobs.pages import anchor
 from tests.conftest import ROOT, examples
+from tests.links import broken_links, headings
 
 PAGES = [ROOT / "detector/README.md", *sorted(ROOT.glob("detector/docs/**/*.md"))]
 RULES = (ROOT / "detector/docs/rules.md").read_text("utf-8")
@@ -48,10 +48,4 @@ def test_the_share_of_tables_that_fail_falsely_is_the_judged_one():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.S)
-    for path, place in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
-        target = page.parent / path if path else page
-        assert target.exists(), path
-        if place:
-            headings = re.findall(r"^#+ (.+)", target.read_text("utf-8"), re.M)
-            assert place in map(anchor, headings), place
+    assert broken_links(page, headings) == []

@@ -19,6 +19,11 @@ def check_number(name: str, value: Any, kind: type, low: float, high: float = np
         raise ValueError(f"{name} must be {what} {limits}, not {value!r}.")
 
 
+def check_rate(name: str, value: float) -> None:
+    if not (isinstance(value, Real) and 0 < value < 1):
+        raise ValueError(f"{name} must lie strictly between 0 and 1, not {value!r}.")
+
+
 def symbol(name: str) -> str:
     """A name for use in formulas: one such as `in-flow` must not read as arithmetic."""
     return name if name.isidentifier() else f"`{name}`"

@@ -25,7 +25,8 @@ ON_THE_BOUNDARY = {
 @pytest.mark.parametrize("nu", [1e-9, 0.1, 0.5, 0.9])
 def test_it_solves_the_weighted_dual(nu):
     model = WeightedOneClassSVM(nu, n_neighbors=8).fit(ROWS)
-    w, kernel = model.weights_, rbf_kernel(ROWS, gamma=1 / ROWS.var(axis=0).sum())
+    w = model.weights_
+    kernel = rbf_kernel(ROWS, gamma=1 / ROWS.var(axis=0).sum())
     alpha = optimize.minimize(
         lambda a: (a @ kernel @ a, 2 * kernel @ a),
         w / w.sum(),

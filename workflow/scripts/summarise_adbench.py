@@ -3,25 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ocgp.study.jobs.job import logged, write_tables
 from ocgp.study.jobs.tables import concatenate
 from ocgp.study.judging.outcomes import by_interval
-from ocgp.study.judging.stats import estimate
+from ocgp.study.judging.stats import over_sets
 
 COMPARED = ["pooled_gp", "gp", "formula"]  # each with every other method
 COLUMNS = ["sets", "method", "against", "n_sets", "mean", "low", "high", "outcome", "wins"]
 UNLISTED = "other"  # the group of a set that data/adbench.yaml does not name
-
-
-def over_sets(values: pd.Series) -> dict[str, float]:
-    """The mean, with a 95% interval if there are several sets."""
-    found = {"n_sets": len(values), "mean": values.mean(), "low": np.nan, "high": np.nan}
-    if len(values) > 1:
-        _, found["low"], found["high"], _ = estimate(values)
-    return found
 
 
 def comparisons(aurocs: pd.DataFrame) -> Iterator[dict[str, Any]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from tqdm import tqdm
 
 from ocgp import storage
-from ocgp.base import Detector, check_number
+from ocgp.base import Detector, check_number, check_rate
 from wrongcells import inputs
 from wrongcells.saving import formats
 from wrongcells.score.learning.learner import Learner
@@ -82,8 +82,7 @@ class Fitted(Detector):
 
     def _check_parameters(self, least_rate: float = LEAST_RATE) -> None:
         rate = self.false_alarm_rate
-        if not (isinstance(rate, Real) and 0 < rate < 1):
-            raise ValueError(f"false_alarm_rate must lie strictly between 0 and 1, not {rate!r}.")
+        check_rate("false_alarm_rate", rate)
         if rate < least_rate:
             raise ValueError(f"false_alarm_rate must be at least {least_rate}, not {rate!r}.")
         most = MAX_COUNT if least_rate else np.inf

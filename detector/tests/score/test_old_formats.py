@@ -60,7 +60,8 @@ FOURTH = ROOT / "detector/tests/format_4"
 def test_a_model_or_a_pickle_of_format_4_gives_what_it_gave(name, tmp_path):
     is_pickle = name.endswith("pickle")
     model = pickle.loads((FOURTH / name).read_bytes()) if is_pickle else load(FOURTH / name)
-    rows, known = pd.read_csv(FOURTH / "new.csv"), pd.read_csv(FOURTH / "wrong_cells.csv")
+    rows = pd.read_csv(FOURTH / "new.csv")
+    known = pd.read_csv(FOURTH / "wrong_cells.csv")
     scores = pd.read_csv(FOURTH / "scores.csv")["score"].to_numpy()
     assert model.score_samples(rows) == pytest.approx(scores, rel=1e-9)
     model.save(tmp_path / "m.json")

@@ -1,6 +1,6 @@
 """A pool of short runs of the one-class GP, as a scikit-learn estimator."""
 
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from tqdm import trange
 
-from ocgp.base import Detector, check_number
+from ocgp.base import Detector, check_number, check_rate
 from ocgp.explanation import explanation
 from ocgp.pool.columns import Fence, Scaling
 from ocgp.pool.evidence import Reasons
@@ -108,9 +108,7 @@ class PooledGP(Detector):
         return explanation(X, rows, reasons.judge, len(reasons.formulas), top)
 
     def _check_parameters(self) -> None:
-        rate = self.false_alarm_rate
-        if not (isinstance(rate, Real) and 0 < rate < 1):
-            raise ValueError(f"false_alarm_rate must lie strictly between 0 and 1, not {rate!r}.")
+        check_rate("false_alarm_rate", self.false_alarm_rate)
         check_number("n_runs", self.n_runs, Integral, 1, 10**6)
         check_number("n_blocks", self.n_blocks, Integral, 1, 10**12)
         if not isinstance(self.evolve, bool | np.bool_):

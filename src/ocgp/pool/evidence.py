@@ -71,7 +71,9 @@ class Reasons:
                 texts.append("; ".join(steps))
 
         self.formulas = np.array(names + texts, dtype=object)
-        low, high = self.voters.bands[:, CENTRAL].T * self.factor + self.shift
+        central = self.voters.bands[:, CENTRAL]
+        low = central[:, 0] * self.factor + self.shift
+        high = central[:, 1] * self.factor + self.shift
         self.low = np.concatenate([fence.low, low])
         self.high = np.concatenate([fence.high, high])
 

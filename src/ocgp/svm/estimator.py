@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.svm import OneClassSVM
 
-from ocgp.base import Detector, check_number
+from ocgp.base import Detector, check_number, check_rate
 from ocgp.svm.weights import instance_weights
 
 MAX_ITER = 2**31 - 1  # LIBSVM counts in 32 bits.
@@ -57,8 +57,7 @@ class WeightedOneClassSVM(Detector):
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Learn from the targets X. `y` is ignored."""
-        if not (isinstance(self.nu, Real) and 0 < self.nu < 1):
-            raise ValueError(f"nu must lie strictly between 0 and 1, not {self.nu!r}.")
+        check_rate("nu", self.nu)
         is_number = isinstance(self.gamma, Real) and 0 < self.gamma < np.inf
         if not is_number and self.gamma not in ("scale", "auto"):
             raise ValueError(

@@ -143,10 +143,9 @@ class Expression:
     def literal(self, node: ast.AST) -> str | None:
         """The number, date or text, if the node is nothing more."""
         match node:
-            case ast.UnaryOp(ast.USub(), ast.Name(token)) if token[0].isdigit() and is_number(
-                token
-            ):
-                return f"-{token}"
+            case ast.UnaryOp(ast.USub(), ast.Name(token)):
+                if token[0].isdigit() and is_number(token):
+                    return f"-{token}"
         is_literal = isinstance(node, ast.Name) and not self.name(node) and node.id != "abs"
         return unquoted(node.id) if is_literal else None  # type: ignore[attr-defined]
 

@@ -31,6 +31,14 @@ def estimate(values: pd.Series, overlap: float = 0) -> Estimate:
     return Estimate(mean, mean - t_quantile(n) * error, mean + t_quantile(n) * error, float(p))
 
 
+def over_sets(values: pd.Series) -> dict[str, float]:
+    """The mean over data sets, with a 95% interval if there are several."""
+    found = {"n_sets": len(values), "mean": values.mean(), "low": np.nan, "high": np.nan}
+    if len(values) > 1:
+        _, found["low"], found["high"], _ = estimate(values)
+    return found
+
+
 def wilson(share: float, n: int) -> tuple[float, float]:
     """The 95% interval of a share of `n` cases. It is on the wide side if cases are fractions."""
     z = special.ndtri(0.975)
